@@ -1,0 +1,1 @@
+"""Experiments: everything that fits many models and compares them."""
