@@ -1,0 +1,179 @@
+"""From tables of counts to bounds on unfairness. Every function here is pure.
+
+`counts[i, s]` is the number of rows of group s in cell i, so a table has k rows and 2 columns.
+
+    p_s(i)   the share of group s that falls in cell i
+    q(s)     the share of group s in the population
+    q_i(s)   the share of group s inside cell i
+    ε        the probability, over the draw of the rows, that a bound is wrong
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import betainccinv, betaincinv
+
+from fairkit import checks
+
+# The paper's shares of ε for Lemmas 1, 2 and 3.
+BUDGET = (0.1, 0.8, 0.1)
+
+
+def total_variation(counts: ArrayLike) -> float:
+    """TV = ½ Σ |p_0(i) − p_1(i)|: the largest parity gap of any classifier on these counts.
+
+    A table of population shares works too.
+    """
+    p = _shares(counts)
+    return float(np.abs(p[:, 0] - p[:, 1]).sum() / 2)
+
+
+def optimal_adversary(counts: ArrayLike) -> np.ndarray:
+    """The best guess of the group in each cell: 1 where p_1(i) ≥ p_0(i), and 0 elsewhere.
+
+    Its parity gap is TV, and its balanced accuracy is (1 + TV) / 2.
+    """
+    p = _shares(counts)
+    return (p[:, 1] >= p[:, 0]).astype(int)
+
+
+def all_classifiers(n_cells: int) -> np.ndarray:
+    """All 2^k classifiers of k cells: a row each, holding its 0/1 decision for every cell."""
+    checks.whole_number(
+        "To list every classifier, n_cells", n_cells, 1, checks.MAX_ENUMERATED_CELLS
+    )
+    # Classifier j accepts the cells that are ones in the binary digits of j.
+    return (np.arange(2**n_cells)[:, None] >> np.arange(n_cells) & 1).astype(np.int8)
+
+
+def clopper_pearson(successes: ArrayLike, trials: ArrayLike, epsilon: float) -> tuple[Any, Any]:
+    """(low, high): an interval that misses a binomial's probability at most ε of the time.
+
+    Arrays give an interval for each entry. With no trials the interval is (0, 1).
+    """
+    checks.fraction("epsilon", epsilon)
+    m, n = _whole(successes, "successes"), _whole(trials, "trials")
+    if (m > n).any():
+        raise ValueError("There are more successes than trials. Are the arguments swapped?")
+    # low = B(ε/2; m, n − m + 1), where B(p; v, w) is the p-quantile of Beta(v, w)
+    low = np.where(m == 0, 0.0, betaincinv(m, n - m + 1, epsilon / 2))
+    # high = B(1 − ε/2; m + 1, n − m), found from the upper tail so that a tiny ε is not rounded off
+    high = np.where(m == n, 1.0, betainccinv(m + 1, n - m, epsilon / 2))
+    return (float(low), float(high)) if low.ndim == 0 else (low, high)
+
+
+def hoeffding(n: float, epsilon: float, spread: float = 1.0) -> float:
+    """The margin by which a mean of n draws falls short of its expectation at most ε of the time.
+
+    The draws are independent, and `spread` is the length of an interval that holds them all.
+    """
+    checks.fraction("epsilon", epsilon)
+    if not (n > 0 and spread >= 0):
+        raise ValueError(f"Hoeffding needs n > 0 and spread ≥ 0, not n={n} and spread={spread}.")
+    # margin = (b − a) √(ln(1/ε) / 2n)
+    return float(spread * np.sqrt(-np.log(epsilon) / (2 * n)))
+
+
+def base_rate_bounds(counts: ArrayLike, epsilon: float) -> np.ndarray:
+    """Lemma 1: upper bounds (ᾱ_0, ᾱ_1) on α_s = 1 / (2 q(s)). An unseen group's is infinite."""
+    sizes = _table(counts).sum(axis=0)
+    low, high = clopper_pearson(sizes[0], sizes.sum(), epsilon)
+    # ᾱ_0 = 1 / (2 low), ᾱ_1 = 1 / (2 (1 − high))
+    with np.errstate(divide="ignore"):
+        return 1 / (2 * np.array([low, 1 - high]))
+
+
+def cell_bounds(counts: ArrayLike, alpha_bounds: ArrayLike, epsilon: float) -> np.ndarray:
+    """Lemma 2: for all cells at once, upper bounds t_i on max(α_0 q_i(0), α_1 q_i(1)).
+
+    The paper's draft prints this with `low` and `high` swapped, which is not a bound.
+    """
+    table = _table(counts)
+    alpha = _positive(alpha_bounds, 2, "alpha_bounds", "group")
+    # Union bound: k intervals at ε/k all hold together at ε.
+    each = checks.fraction("epsilon", epsilon) / len(table)
+    low, high = clopper_pearson(table[:, 0], table.sum(axis=1), each)
+    # t_i = max(ᾱ_0 high_i, ᾱ_1 (1 − low_i))
+    return np.maximum(alpha[0] * high, alpha[1] * (1 - low))
+
+
+def sum_bound(counts: ArrayLike, cell_bounds: ArrayLike, epsilon: float) -> float:
+    """Lemma 3: an upper bound S on Σ p(i) t_i, and so on the adversary's balanced accuracy."""
+    checks.fraction("epsilon", epsilon)
+    sizes = _table(counts).sum(axis=1)
+    t = _positive(cell_bounds, len(sizes), "cell_bounds", "cell")
+    if sizes.sum() == 0 or np.isinf(t).any():
+        return float(t.max())  # No average of the t_i exceeds the largest.
+    # S = (mean of t over the rows) + (max t − min t) √(ln(1/ε) / 2n)
+    return float(np.average(t, weights=sizes)) + hoeffding(sizes.sum(), epsilon, np.ptp(t))
+
+
+def lemma_bound(
+    train: ArrayLike, validation: ArrayLike, test: ArrayLike, epsilon: float = 0.05
+) -> float:
+    """The paper's bound T on TV, at confidence 1 − ε: each lemma on its own table of counts."""
+    checks.fraction("epsilon", epsilon)
+    if len({len(_table(counts)) for counts in (train, validation, test)}) > 1:
+        raise ValueError("The three tables must have the same cells, with zeros for an empty one.")
+    epsilon_b, epsilon_c, epsilon_s = (share * epsilon for share in BUDGET)
+    alpha = base_rate_bounds(train, epsilon_b)
+    t = cell_bounds(validation, alpha, epsilon_c)
+    S = sum_bound(test, t, epsilon_s)
+    # T = 2S − 1
+    return float(np.clip(2 * S - 1, 0, 1))
+
+
+def direct_margin(n_0: float, n_1: float, epsilon: float = 0.05) -> float:
+    """√((1/n_0 + 1/n_1) ln(1/ε) / 2): what the direct bound adds to the TV of the counts."""
+    checks.fraction("epsilon", epsilon)
+    if min(n_0, n_1) == 0:
+        return float("inf")
+    return hoeffding(1 / (1 / n_0 + 1 / n_1), epsilon)
+
+
+def direct_bound(counts: ArrayLike, epsilon: float = 0.05) -> float:
+    """A tighter bound T on TV, at confidence 1 − ε, from one table of held-out rows.
+
+    TV is the gap p_1(A) − p_0(A) of one fixed set of cells A. By Hoeffding, the counts understate
+    that gap by more than the margin at most ε of the time, and their own TV is at least their gap
+    on A. Without a row of each group nothing is known, and T is 1.
+    """
+    n_0, n_1 = _table(counts).sum(axis=0)
+    margin = direct_margin(n_0, n_1, epsilon)
+    # T = TV(counts) + margin
+    return 1.0 if margin >= 1 else min(1.0, total_variation(counts) + margin)
+
+
+def _shares(counts: ArrayLike) -> np.ndarray:
+    """p_s(i): each column divided by its sum."""
+    table = _table(counts, whole=False)
+    if not table.sum(axis=0).all():
+        raise ValueError("One group has no rows in this table, so its shares are undefined.")
+    return table / table.sum(axis=0)
+
+
+def _table(counts: ArrayLike, whole: bool = True) -> np.ndarray:
+    table = np.asarray(counts, dtype=float)
+    if table.ndim != 2 or table.shape[1] != 2 or len(table) == 0:
+        raise ValueError(
+            "counts needs a row for each cell and two columns, one for each group, "
+            f"but its shape is {table.shape}."
+        )
+    if not (np.isfinite(table) & (table >= 0)).all():
+        raise ValueError("counts must not be negative, infinite or missing.")
+    return _whole(table, "counts") if whole else table
+
+
+def _whole(values: ArrayLike, name: str) -> np.ndarray:
+    array = np.asarray(values, dtype=float)
+    if not (np.isfinite(array) & (array >= 0) & (array == np.floor(array))).all():
+        raise ValueError(f"{name} must be whole numbers of rows, not shares or negative numbers.")
+    return array
+
+
+def _positive(values: ArrayLike, length: int, name: str, each: str) -> np.ndarray:
+    array = np.asarray(values, dtype=float)
+    if array.shape != (length,) or not (array > 0).all():
+        raise ValueError(f"{name} must be {length} positive numbers, one for each {each}.")
+    return array

@@ -1,0 +1,7 @@
+"""Tables of people: in memory, by name, or from a user's file."""
+
+from fairkit.datasets.dataset import Dataset, Split
+from fairkit.datasets.features import numeric_features
+from fairkit.datasets.named import LOADERS, load
+
+__all__ = ["LOADERS", "Dataset", "Split", "load", "numeric_features"]

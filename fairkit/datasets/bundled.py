@@ -1,0 +1,114 @@
+"""The three data sets that come with fairkit. Their datasheets are in the data folder."""
+
+import numpy as np
+import pandas as pd
+
+from fairkit.checks import one_of
+from fairkit.datasets.dataset import Dataset
+from fairkit.paths import DATA
+
+_ADULT_COLUMNS = [
+    "age", "workclass", "fnlwgt", "education", "education-num", "marital-status", "occupation",
+    "relationship", "race", "sex", "capital-gain", "capital-loss", "hours-per-week",
+    "native-country", "income",
+]  # fmt: skip
+
+# The columns of german.data in order, each with the names of its codes, or None for a number.
+_GERMAN_COLUMNS: dict[str, dict[str, str] | None] = {
+    "checking-account": {
+        "A11": "overdrawn", "A12": "under 200 DM", "A13": "200 DM or more", "A14": "no account",
+    },
+    "duration": None,
+    "credit-history": {
+        "A30": "no credits, or all repaid", "A31": "all repaid at this bank",
+        "A32": "paying on time", "A33": "past delays", "A34": "critical, or credits elsewhere",
+    },
+    "purpose": {
+        "A40": "new car", "A41": "used car", "A42": "furniture", "A43": "radio or television",
+        "A44": "appliances", "A45": "repairs", "A46": "education", "A48": "retraining",
+        "A49": "business", "A410": "other",
+    },
+    "credit-amount": None,
+    "savings": {
+        "A61": "under 100 DM", "A62": "100 to 499 DM", "A63": "500 to 999 DM",
+        "A64": "1,000 DM or more", "A65": "unknown or none",
+    },
+    "employed-since": {
+        "A71": "unemployed", "A72": "under 1 year", "A73": "1 to 3 years", "A74": "4 to 6 years",
+        "A75": "7 years or more",
+    },
+    "installment-rate": None,
+    "sex": {"A91": "Male", "A92": "Female", "A93": "Male", "A94": "Male", "A95": "Female"},
+    "other-debtors": {"A101": "nobody", "A102": "co-applicant", "A103": "guarantor"},
+    "residence-since": None,
+    "property": {
+        "A121": "real estate", "A122": "savings plan or life insurance", "A123": "car or other",
+        "A124": "unknown or none",
+    },
+    "age": None,
+    "other-installments": {"A141": "bank", "A142": "stores", "A143": "no others"},
+    "housing": {"A151": "rents", "A152": "owns", "A153": "lives for free"},
+    "existing-credits": None,
+    "job": {
+        "A171": "unskilled non-resident", "A172": "unskilled resident", "A173": "skilled",
+        "A174": "manager or self-employed",
+    },
+    "dependants": None,
+    "telephone": {"A191": "no", "A192": "yes"},
+    "foreign-worker": {"A201": "yes", "A202": "no"},
+    "credit": None,
+}  # fmt: skip
+
+
+def adult(sensitive: str = "sex") -> Dataset:
+    """Adults in the US in 1994: is their income over $50,000? Groups by "sex" or "race"."""
+    one_of("sensitive attribute", sensitive, ["sex", "race"])
+    # The test file opens with a title that starts with a bar, and ends each label with a dot.
+    parts = [
+        pd.read_csv(
+            DATA / file, names=_ADULT_COLUMNS, skipinitialspace=True, na_values="?", comment="|"
+        )
+        for file in ("adult.data.gz", "adult.test.gz")
+    ]
+    table = pd.concat(parts, ignore_index=True)
+    y = table.pop("income").str.startswith(">50K").astype(int).rename("income over $50k")
+    table = _with_categories(table.drop(columns=["fnlwgt", "education"]))
+    return Dataset(table, y, table[sensitive], name="adult")
+
+
+def german(sensitive: str = "sex") -> Dataset:
+    """Borrowers at a German bank in the 1970s: was the credit good? Groups by "sex" or "age".
+
+    One code of the column that gives the sex covers both women and men: see the datasheet.
+    """
+    one_of("sensitive attribute", sensitive, ["sex", "age"])
+    table = pd.read_csv(DATA / "german.data.gz", sep=" ", names=list(_GERMAN_COLUMNS))
+    for column, names in _GERMAN_COLUMNS.items():
+        if names:
+            table[column] = table[column].map(names)
+    y = (table.pop("credit") == 1).astype(int).rename("good credit")
+    table = _with_categories(table)
+    s = table.pop("sex")
+    if sensitive == "age":
+        s = two_groups(table["age"] > 25, "25 or younger", "over 25", name="age")
+    return Dataset(table, y, s, name="german")
+
+
+def communities() -> Dataset:
+    """US communities in 1990: is violent crime low? Groups by the share of Black residents."""
+    table = pd.read_csv(DATA / "communities.csv.gz")
+    y = (table.pop("ViolentCrimesPerPop") <= 0.15).astype(int).rename("low violent crime")
+    above_median = table["racepctblack"] > 0.06
+    s = two_groups(above_median, "lower Black share", "higher Black share", name="race")
+    race_shares = [column for column in table if column.lower().startswith("racepct")]
+    return Dataset(table.drop(columns=["communityname", *race_shares]), y, s, name="communities")
+
+
+def two_groups(condition: pd.Series, otherwise: str, where_true: str, *, name: str) -> pd.Series:
+    """A column of two named groups, divided by `condition`."""
+    groups = np.where(condition, where_true, otherwise)
+    return pd.Series(groups, index=condition.index, name=name, dtype="category")
+
+
+def _with_categories(table: pd.DataFrame) -> pd.DataFrame:
+    return table.astype(dict.fromkeys(table.select_dtypes(exclude="number"), "category"))

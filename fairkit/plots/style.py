@@ -1,0 +1,43 @@
+"""The look that every figure shares."""
+
+from typing import Any
+
+import matplotlib.pyplot as plt
+from matplotlib.axes import Axes
+
+# Okabe and Ito's colours, which readers with the common kinds of colour blindness can tell apart.
+BLUE, ORANGE, GREEN, RED = "#0072B2", "#E69F00", "#009E73", "#D55E00"
+PURPLE, SKY, YELLOW, GREY = "#CC79A7", "#56B4E9", "#F0E442", "#666666"
+PALETTE = [BLUE, ORANGE, GREEN, RED, PURPLE, SKY, GREY, "#000000", YELLOW]
+MARKERS = ["o", "s", "^", "D", "v", "P", "X", "*", "h"]
+
+SIZE = (6.8, 3.6)
+
+
+def use_style() -> None:
+    """Give all later figures the course's colours and sizes."""
+    plt.rcParams.update(
+        {
+            "figure.figsize": SIZE,
+            "figure.dpi": 90,
+            "figure.constrained_layout.use": True,
+            "axes.prop_cycle": plt.cycler(color=PALETTE),
+            "axes.spines.top": False,
+            "axes.spines.right": False,
+            "axes.titlesize": "medium",
+            "legend.frameon": False,
+            "legend.fontsize": "small",
+        }
+    )
+
+
+def axes(ax: Axes | None, size: tuple[float, float] = SIZE) -> Axes:
+    """`ax`, or the axes of a new figure if it is None."""
+    if ax is None:
+        _, ax = plt.subplots(figsize=size, layout="constrained")
+    return ax
+
+
+def literal(text: Any) -> str:
+    """`text` as a label that matplotlib shows as it is, and does not take for a formula."""
+    return str(text).replace("$", r"\$")
