@@ -1,6 +1,18 @@
 """Fair machine learning with guarantees: the library under the fairkit course."""
 
 from fairkit import bounds, metrics
+from fairkit.certificate import Certificate, certify
 from fairkit.datasets import Dataset, Split, load
+from fairkit.encoders import FairTree, KMeansEncoder
 
-__all__ = ["Dataset", "Split", "bounds", "load", "metrics"]
+__all__ = [
+    "Certificate",
+    "Dataset",
+    "FairTree",
+    "KMeansEncoder",
+    "Split",
+    "bounds",
+    "certify",
+    "load",
+    "metrics",
+]

@@ -16,34 +16,34 @@ _ADULT_COLUMNS = [
 # The columns of german.data in order, each with the names of its codes, or None for a number.
 _GERMAN_COLUMNS: dict[str, dict[str, str] | None] = {
     "checking-account": {
-        "A11": "overdrawn", "A12": "under 200 DM", "A13": "200 DM or more", "A14": "no account",
+        "A11": "overdrawn", "A12": "under 200 DM", "A13": "at least 200 DM", "A14": "no account",
     },
     "duration": None,
     "credit-history": {
-        "A30": "no credits, or all repaid", "A31": "all repaid at this bank",
-        "A32": "paying on time", "A33": "past delays", "A34": "critical, or credits elsewhere",
+        "A30": "nothing owed", "A31": "all repaid at this bank",
+        "A32": "paying on time", "A33": "past delays", "A34": "critical/credits elsewhere",
     },
     "purpose": {
-        "A40": "new car", "A41": "used car", "A42": "furniture", "A43": "radio or television",
+        "A40": "new car", "A41": "used car", "A42": "furniture", "A43": "radio/television",
         "A44": "appliances", "A45": "repairs", "A46": "education", "A48": "retraining",
         "A49": "business", "A410": "other",
     },
     "credit-amount": None,
     "savings": {
         "A61": "under 100 DM", "A62": "100 to 499 DM", "A63": "500 to 999 DM",
-        "A64": "1,000 DM or more", "A65": "unknown or none",
+        "A64": "at least 1000 DM", "A65": "unknown/none",
     },
     "employed-since": {
         "A71": "unemployed", "A72": "under 1 year", "A73": "1 to 3 years", "A74": "4 to 6 years",
-        "A75": "7 years or more",
+        "A75": "at least 7 years",
     },
     "installment-rate": None,
     "sex": {"A91": "Male", "A92": "Female", "A93": "Male", "A94": "Male", "A95": "Female"},
     "other-debtors": {"A101": "nobody", "A102": "co-applicant", "A103": "guarantor"},
     "residence-since": None,
     "property": {
-        "A121": "real estate", "A122": "savings plan or life insurance", "A123": "car or other",
-        "A124": "unknown or none",
+        "A121": "real estate", "A122": "savings plan/life insurance", "A123": "car/other",
+        "A124": "unknown/none",
     },
     "age": None,
     "other-installments": {"A141": "bank", "A142": "stores", "A143": "no others"},
@@ -51,7 +51,7 @@ _GERMAN_COLUMNS: dict[str, dict[str, str] | None] = {
     "existing-credits": None,
     "job": {
         "A171": "unskilled non-resident", "A172": "unskilled resident", "A173": "skilled",
-        "A174": "manager or self-employed",
+        "A174": "manager/self-employed",
     },
     "dependants": None,
     "telephone": {"A191": "no", "A192": "yes"},

@@ -1,0 +1,7 @@
+"""Encoders that send each row to one of a few cells."""
+
+from fairkit.encoders.base import CellEncoder
+from fairkit.encoders.kmeans import KMeansEncoder
+from fairkit.encoders.tree import FairTree
+
+__all__ = ["CellEncoder", "FairTree", "KMeansEncoder"]

@@ -1,0 +1,88 @@
+"""Bin every column once, so that the rest of the tree works on counts and not on rows."""
+
+import numpy as np
+import pandas as pd
+
+from fairkit.encoders.base import Rows
+
+MAX_BINS = 255
+_CHUNK = 2**18  # Entries counted at a time: few enough to stay in the processor's cache.
+
+
+class BinnedTable:
+    """The training rows, with the bins of all columns numbered in one sequence.
+
+    Column j owns the bins from `start[j]` up to `start[j + 1]`, and the last of them holds its
+    missing values. A category has a bin to itself. A number's bin b holds the values up to
+    `edges[j][b]`, which are single values if `exact[j]`.
+    """
+
+    def __init__(self, rows: Rows) -> None:
+        self.rows = rows
+        self.edges: dict[int, np.ndarray] = {}
+        self.exact: dict[int, bool] = {}
+        bins, widths = [], []
+        for j, (column, values) in enumerate(zip(rows.columns, rows.values, strict=True)):
+            if column.is_category:
+                bins.append(values)
+                widths.append(len(column.categories) + 1)
+            else:
+                self.edges[j], self.exact[j], in_bin = _bin_numbers(values)
+                bins.append(in_bin)
+                widths.append(len(self.edges[j]) + 1)
+
+        self.start = np.cumsum([0, *widths])
+        self.column_of = np.repeat(np.arange(len(widths)), widths)
+        self.is_category = np.repeat([column.is_category for column in rows.columns], widths)
+        self.shape = (2, rows.n_groups, int(self.start[-1]))
+        self._n_keys = int(np.prod(self.shape))
+
+        # keys[row, j] is the place of (label, group, bin) in the flattened table of counts.
+        small = np.min_scalar_type(self._n_keys)
+        offset = ((rows.label * rows.n_groups + rows.group) * self.shape[2]).astype(small)
+        keys = np.array(bins, dtype=small)
+        keys += offset
+        keys += self.start[:-1, None].astype(small)
+        self._keys = np.ascontiguousarray(keys.T)
+
+    def count(self, members: np.ndarray) -> np.ndarray:
+        """counts[label, group, bin] of the rows at `members`."""
+        counts = np.zeros(self._n_keys, dtype=np.int64)
+        step = max(_CHUNK, self._n_keys) // len(self.rows.columns)
+        for first in range(0, len(members), step):
+            keys = self._keys.take(members[first : first + step], axis=0)
+            counts += np.bincount(keys.ravel(), minlength=self._n_keys)
+        return counts.reshape(self.shape)
+
+    def typical(self, members: np.ndarray, counts: np.ndarray) -> np.ndarray:
+        """Each column's median or mode over `members`, or NaN where all of them are missing."""
+        sizes = counts.sum(axis=(0, 1))
+        typical = np.full(len(self.rows.columns), np.nan)
+        for j in range(len(typical)):
+            present = sizes[self.start[j] : self.start[j + 1] - 1]
+            n = len(members) - sizes[self.start[j + 1] - 1]
+            if n == 0:
+                continue
+            if j not in self.edges:
+                typical[j] = present.argmax()
+                continue
+            middle = [(n - 1) // 2, n // 2]
+            if self.exact[j]:
+                low, high = self.edges[j][present.cumsum().searchsorted(middle, side="right")]
+            else:
+                low, high = np.sort(self.rows.values[j].take(members))[middle]  # NaN sorts last.
+            typical[j] = low if low == high else low / 2 + high / 2
+        return typical
+
+
+def _bin_numbers(values: np.ndarray) -> tuple[np.ndarray, bool, np.ndarray]:
+    """(each bin's largest value, whether each bin is a single value, each row's bin)."""
+    ordered = np.sort(values)
+    ordered = ordered[: ordered.searchsorted(np.nan)]
+    distinct = np.append(ordered[:-1][ordered[:-1] != ordered[1:]], ordered[-1:])
+    if len(distinct) <= MAX_BINS:
+        # A look-up by hash is several times faster than a binary search.
+        bins = pd.Index(np.append(distinct, np.nan)).get_indexer(values)
+        return distinct, True, bins.astype(np.uint8)
+    edges = np.unique(ordered[np.arange(1, MAX_BINS + 1) * len(ordered) // MAX_BINS - 1])
+    return edges, False, edges.searchsorted(values).astype(np.uint8)

@@ -1,0 +1,85 @@
+"""Grow a tree best-first, and send rows down it."""
+
+import heapq
+from dataclasses import dataclass
+
+import numpy as np
+
+from fairkit.encoders.base import Rows
+from fairkit.encoders.binning import BinnedTable
+from fairkit.encoders.splits import Criterion, Question, best_split
+
+
+@dataclass(frozen=True)
+class Nodes:
+    """A tree, as the list of its splits in the order in which they were made.
+
+    Node 0 is the root. `splits[m]` is (node, question), and its children are the nodes 2m + 1
+    (yes) and 2m + 2 (no). So the tree of k cells is the first k − 1 splits and 2k − 1 nodes.
+    """
+
+    splits: list[tuple[int, Question]]
+    counts: np.ndarray  # Training rows by [node, label, group].
+    typical: np.ndarray  # Median or mode by [node, column].
+
+    def prefix(self, n_cells: int) -> "Nodes":
+        """The tree as it stood when it had `n_cells` cells."""
+        n_nodes = 2 * n_cells - 1
+        return Nodes(self.splits[: n_cells - 1], self.counts[:n_nodes], self.typical[:n_nodes])
+
+    def leaves(self) -> list[int]:
+        """The node of each cell, from left to right."""
+        leaves = [0]
+        for m, (node, _) in enumerate(self.splits):
+            at = leaves.index(node)
+            leaves[at : at + 1] = [2 * m + 1, 2 * m + 2]
+        return leaves
+
+    def apply(self, values: list[np.ndarray]) -> np.ndarray:
+        """The cell of each row, where `values[j]` is column j."""
+        members = {0: np.arange(len(values[0]))}
+        for m, (node, question) in enumerate(self.splits):
+            members[2 * m + 1], members[2 * m + 2] = _divide(members.pop(node), question, values)
+        cells = np.empty(len(values[0]), dtype=np.intp)
+        for cell, node in enumerate(self.leaves()):
+            cells[members[node]] = cell
+        return cells
+
+
+def grow(rows: Rows, max_cells: int, criterion: Criterion) -> Nodes:
+    """Split the leaf that gains most, until there are `max_cells` leaves or no split gains."""
+    table = BinnedTable(rows)
+    splits: list[tuple[int, Question]] = []
+    node_counts: list[np.ndarray] = []
+    typical: list[np.ndarray] = []
+    # The leaves that could be split, as a heap with the largest gain on top.
+    waiting: list[tuple[float, int, Question, np.ndarray, np.ndarray]] = []
+
+    def add_leaf(members: np.ndarray, counts: np.ndarray) -> None:
+        node = len(node_counts)
+        node_counts.append(counts[:, :, : table.start[1]].sum(axis=2))
+        typical.append(table.typical(members, counts))
+        if len(members) >= 2 * criterion.min_cell_size and (
+            best := best_split(table, counts, criterion)
+        ):
+            gain, question = best
+            heapq.heappush(waiting, (-gain, node, question, members, counts))
+
+    everyone = np.arange(len(rows.label))
+    add_leaf(everyone, table.count(everyone))
+    while waiting and len(splits) + 1 < max_cells:
+        _, node, question, members, counts = heapq.heappop(waiting)
+        splits.append((node, question))
+        yes, no = _divide(members, question, rows.values)
+        # Count the smaller child only: the larger one is the rest of the parent.
+        yes_counts = table.count(yes) if len(yes) <= len(no) else counts - table.count(no)
+        add_leaf(yes, yes_counts)
+        add_leaf(no, counts - yes_counts)
+    return Nodes(splits, np.array(node_counts), np.array(typical))
+
+
+def _divide(
+    members: np.ndarray, question: Question, values: list[np.ndarray]
+) -> tuple[np.ndarray, np.ndarray]:
+    passes = question.passes(values[question.column].take(members))
+    return members.compress(passes), members.compress(~passes)
