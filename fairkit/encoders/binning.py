@@ -61,28 +61,36 @@ class BinnedTable:
         for j in range(len(typical)):
             present = sizes[self.start[j] : self.start[j + 1] - 1]
             n = len(members) - sizes[self.start[j + 1] - 1]
-            if n == 0:
-                continue
-            if j not in self.edges:
-                typical[j] = present.argmax()
-                continue
-            middle = [(n - 1) // 2, n // 2]
-            if self.exact[j]:
-                low, high = self.edges[j][present.cumsum().searchsorted(middle, side="right")]
-            else:
-                low, high = np.sort(self.rows.values[j].take(members))[middle]  # NaN sorts last.
-            typical[j] = low if low == high else low / 2 + high / 2
+            if n > 0:
+                typical[j] = (
+                    self._median(j, members, present) if j in self.edges else present.argmax()
+                )
         return typical
+
+    def _median(self, j: int, members: np.ndarray, sizes: np.ndarray) -> float:
+        """The counts tell which bins hold the middle values, so only those need sorting."""
+        edges, running = self.edges[j], sizes.cumsum()
+        middle = np.array([running[-1] - 1, running[-1]]) // 2
+        first, last = running.searchsorted(middle, side="right")
+        low, high = edges[first], edges[last]
+        if not self.exact[j]:
+            values = self.rows.values[j].take(members)
+            inside = (values <= high) & (values > edges[first - 1] if first else True)
+            low, high = np.sort(values[inside])[middle - (running[first] - sizes[first])]
+        return low if low == high else low / 2 + high / 2
 
 
 def _bin_numbers(values: np.ndarray) -> tuple[np.ndarray, bool, np.ndarray]:
     """(each bin's largest value, whether each bin is a single value, each row's bin)."""
+    # Hashing is quickest for a column of few values, and its first rows rule most others out.
+    if len(pd.unique(values[:4096])) <= MAX_BINS + 1:
+        codes, found = pd.factorize(values)
+        if len(found) <= MAX_BINS:
+            edges = np.sort(found)
+            # NaN sorts after every edge, and pandas codes it as -1, which picks the last entry.
+            bins = edges.searchsorted(np.append(found, np.nan)).astype(np.uint8)
+            return edges, True, bins.take(codes)
     ordered = np.sort(values)
-    ordered = ordered[: ordered.searchsorted(np.nan)]
-    distinct = np.append(ordered[:-1][ordered[:-1] != ordered[1:]], ordered[-1:])
-    if len(distinct) <= MAX_BINS:
-        # A look-up by hash is several times faster than a binary search.
-        bins = pd.Index(np.append(distinct, np.nan)).get_indexer(values)
-        return distinct, True, bins.astype(np.uint8)
-    edges = np.unique(ordered[np.arange(1, MAX_BINS + 1) * len(ordered) // MAX_BINS - 1])
+    n = ordered.searchsorted(np.nan)
+    edges = np.unique(ordered[np.arange(1, MAX_BINS + 1) * n // MAX_BINS - 1])
     return edges, False, edges.searchsorted(values).astype(np.uint8)
