@@ -1,0 +1,59 @@
+"""Pareto fronts and hypervolumes. A row is a point, a column an objective, and more is better."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+
+def non_dominated(points: ArrayLike) -> np.ndarray:
+    """True for each point that no other point matches everywhere and beats somewhere."""
+    points = _as_points(points)
+    on_front = np.ones(len(points), dtype=bool)
+    for i in np.argsort(-points.sum(axis=1)):  # strong points first: they rule out the most
+        if on_front[i]:
+            on_front &= (points > points[i]).any(axis=1) | (points == points[i]).all(axis=1)
+    return on_front
+
+
+def hypervolume(points: ArrayLike, ref_point: ArrayLike) -> float:
+    """The volume of the region that lies above `ref_point` and below at least one point."""
+    ref = np.asarray(ref_point, dtype=float)
+    points = _as_points(points) if np.size(points) else np.empty((0, ref.size))
+    if ref.shape != points.shape[1:] or ref.size < 2 or not np.isfinite(ref).all():
+        raise ValueError(
+            "ref_point needs one finite number for each of two or more objectives. "
+            f"The points have {points.shape[1]}, and it is {ref.tolist()}."
+        )
+    gains = points[(points > ref).all(axis=1)] - ref
+    if len(gains) == 0:
+        return 0.0
+    if ref.size == 2:
+        # From right to left, each point adds a strip: its width × the height that it gains.
+        widths, heights = gains[np.argsort(-gains[:, 0])].T
+        return float(widths @ np.diff(np.maximum.accumulate(heights), prepend=0))
+
+    import torch  # slow to load, and two objectives do without it
+    from botorch.utils.multi_objective.box_decompositions import DominatedPartitioning
+
+    boxes = DominatedPartitioning(torch.zeros(ref.size, dtype=torch.double), torch.tensor(gains))
+    return float(boxes.compute_hypervolume())
+
+
+def running_hypervolume(points: ArrayLike, ref_point: ArrayLike) -> np.ndarray:
+    """The hypervolume of the first point, of the first two, and so on. A row of NaN adds none."""
+    points = np.asarray(points, dtype=float)
+    volumes, volume = np.zeros(len(points)), 0.0
+    counted = ~np.isnan(points).any(axis=-1)
+    for i, point in enumerate(points):
+        if counted[i] and not (points[:i] >= point).all(axis=1).any():
+            volume = hypervolume(points[: i + 1][counted[: i + 1]], ref_point)
+        volumes[i] = volume
+    return volumes
+
+
+def _as_points(points: ArrayLike) -> np.ndarray:
+    points = np.asarray(points, dtype=float)
+    if points.ndim != 2 or not np.isfinite(points).all():
+        raise ValueError(
+            "The points must be a table of finite numbers: a row a point, a column an objective."
+        )
+    return points

@@ -1,0 +1,123 @@
+"""What a search aims at, what it tried, and what it found."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from fairkit.checks import listing
+from fairkit.mobo import pareto
+from fairkit.mobo.space import Params, Space, is_number
+
+BOOKKEEPING = ["status", "step", "source", "error"]
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One call of the objective. A failed one has an `error` and no `outcomes`."""
+
+    params: Params
+    step: int  # 0 for the starting points; a batch shares its step
+    source: str  # "start", or the acquisition that chose it
+    outcomes: dict[str, float] = field(default_factory=dict)
+    error: str | None = None
+
+    @property
+    def status(self) -> str:
+        return "ok" if self.error is None else "failed"
+
+
+class Goal:
+    """The objectives, each with its reference value, and the least that some outcomes may be."""
+
+    def __init__(
+        self, ref_point: Mapping[str, float], at_least: Mapping[str, float] | None = None
+    ) -> None:
+        self.ref_point = _named_numbers("ref_point", ref_point)
+        self.at_least = _named_numbers("at_least", {} if at_least is None else at_least)
+        if len(self.ref_point) < 2:
+            raise ValueError("ref_point must name two or more objectives, each with a number.")
+        self.objectives = list(self.ref_point)
+        # Everything that needs a model: the objectives, then outcomes that are only constrained.
+        self.outcomes = list(self.ref_point | self.at_least)
+
+    def checked(self, result: object) -> dict[str, float]:
+        """The numbers that an objective returned, if all that the goal needs are among them."""
+        if not isinstance(result, Mapping) or not set(self.outcomes) <= set(result):
+            raise ValueError(
+                f"The objective must return a dict with {listing(self.outcomes)}, not {result!r}."
+            )
+        # A NumPy or torch scalar becomes a Python number.
+        plain = {k: v.item() if getattr(v, "ndim", None) == 0 else v for k, v in result.items()}
+        for name in self.outcomes:
+            if not is_number(plain[name]):
+                raise ValueError(
+                    f"The objective returned {name}={plain[name]!r}, and it must be a finite "
+                    "number (not NaN)."
+                )
+        return {str(name): float(value) for name, value in plain.items() if is_number(value)}
+
+
+@dataclass(repr=False)
+class Study:
+    """The result of `optimize`. `interrupted` is true if Ctrl-C ended it early."""
+
+    space: Space
+    goal: Goal
+    history: list[Trial]
+    interrupted: bool = False
+
+    def __repr__(self) -> str:
+        failed = sum(trial.status == "failed" for trial in self.history)
+        return (
+            f"<Study: {len(self.history)} trials, {failed} failed, "
+            f"{len(self.pareto_front())} on the front, hypervolume {self.hypervolume():.4g}>"
+        )
+
+    @property
+    def trials(self) -> pd.DataFrame:
+        """A row a trial: its parameters, its outcomes, `status`, `step`, `source` and `error`."""
+        rows = [
+            trial.outcomes | trial.params | {name: getattr(trial, name) for name in BOOKKEEPING}
+            for trial in self.history
+        ]
+        known = [*self.space.parameters, *self.goal.outcomes]
+        others = {name: None for row in rows for name in row if name not in known + BOOKKEEPING}
+        table = pd.DataFrame(rows, columns=[*known, *others, *BOOKKEEPING])
+        return table.astype(dict.fromkeys(self.goal.outcomes, float)).rename_axis("trial")
+
+    def pareto_front(self) -> pd.DataFrame:
+        """The trials that meet the constraints and that no other such trial dominates."""
+        feasible = self._feasible()
+        front = feasible[pareto.non_dominated(feasible[self.goal.objectives])]
+        return front.sort_values(self.goal.objectives[0], kind="stable")
+
+    def hypervolume(self) -> float:
+        """The volume between the reference point and the front."""
+        points = self._feasible()[self.goal.objectives]
+        return pareto.hypervolume(points, list(self.goal.ref_point.values()))
+
+    def hypervolumes(self) -> pd.Series:
+        """The hypervolume after 1, 2, ... evaluations."""
+        points = self._feasible()[self.goal.objectives].reindex(range(len(self.history)))
+        volumes = pareto.running_hypervolume(points, list(self.goal.ref_point.values()))
+        index = pd.Index(np.arange(len(volumes)) + 1, name="evaluations")
+        return pd.Series(volumes, index=index, name="hypervolume")
+
+    def _feasible(self) -> pd.DataFrame:
+        trials = self.trials
+        keep = trials["status"] == "ok"
+        for name, least in self.goal.at_least.items():
+            keep &= trials[name] >= least
+        return trials[keep]
+
+
+def _named_numbers(what: str, values: Mapping[str, float]) -> dict[str, float]:
+    if not isinstance(values, Mapping) or not all(
+        isinstance(name, str) and is_number(value) for name, value in values.items()
+    ):
+        raise ValueError(
+            f"{what} must map names to finite numbers, as in {{'fairness': 0.9}}, not {values!r}."
+        )
+    return {name: float(value) for name, value in values.items()}
