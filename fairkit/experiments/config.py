@@ -1,0 +1,79 @@
+"""Reading a YAML config into the experiment that it describes."""
+
+import dataclasses
+import math
+import pkgutil
+import types
+import typing
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Literal
+
+import yaml
+
+from fairkit.checks import one_of
+from fairkit.experiments.kinds import KINDS, Experiment
+
+CONFIG_VERSION = 1
+_IN_WORDS = {int: "a whole number", float: "a number", str: "text", bool: "true or false"}
+
+
+def read_config(path: str | Path) -> tuple[str, Experiment]:
+    """The kind of experiment that a config file names, and the experiment with its settings."""
+    try:
+        settings = yaml.safe_load(Path(path).read_text(encoding="utf-8"))
+    except OSError as error:
+        raise ValueError(f"Cannot read the config {path}: {error.strerror}.") from error
+    except (yaml.YAMLError, UnicodeDecodeError) as error:
+        raise ValueError(f"{path} is not a YAML file in UTF-8: {error}") from error
+    if not isinstance(settings, dict):
+        raise ValueError(f"{path} must hold lines of the form 'key: value'.")
+
+    version = settings.pop("version", CONFIG_VERSION)
+    if version != CONFIG_VERSION:
+        raise ValueError(
+            f"{path} has version {version!r}, and this fairkit reads version {CONFIG_VERSION}. "
+            "Correct the line, or upgrade fairkit."
+        )
+    kind = str(settings.pop("experiment", "study"))
+    one_of("experiment", kind, list(KINDS))
+    return kind, _build(pkgutil.resolve_name(KINDS[kind]), settings)
+
+
+def _build(kind: type[Experiment], settings: Mapping[Any, Any]) -> Experiment:
+    fields = dataclasses.fields(kind)
+    for key in settings:
+        one_of("key", str(key), [field.name for field in fields] + ["experiment", "version"])
+    missing = [
+        field.name
+        for field in fields
+        if field.name not in settings and field.default is field.default_factory
+    ]
+    if missing:
+        raise ValueError(f"The config lacks {', '.join(missing)}. Add a line for each.")
+    hints = typing.get_type_hints(kind)
+    return kind(**{key: _as_type(key, value, hints[key]) for key, value in settings.items()})
+
+
+def _as_type(key: str, value: Any, hint: Any) -> Any:
+    """`value` as the type that its field declares. A lone value counts as a list of one."""
+    origin, arguments = typing.get_origin(hint), typing.get_args(hint)
+    if origin in (typing.Union, types.UnionType):  # X | None
+        return None if value is None else _as_type(key, value, arguments[0])
+    if origin in (list, tuple):
+        values = value if isinstance(value, list) else [value]
+        if not values:
+            raise ValueError(f"{key} is an empty list. Give it at least one value.")
+        return origin(_as_type(key, item, arguments[0]) for item in values)
+    if origin is Literal:
+        one_of(key, str(value), list(arguments))
+        return value
+    if hint is float and type(value) in (int, float, str):
+        try:
+            if math.isfinite(number := float(value)):  # YAML reads 1e-3 as text
+                return number
+        except ValueError:
+            pass
+    elif type(value) is hint:
+        return value
+    raise ValueError(f"{key} must be {_IN_WORDS[hint]}, not {value!r}.")

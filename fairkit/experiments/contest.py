@@ -1,0 +1,61 @@
+"""Scoring repeated searches against random search.
+
+`trials` is the table of a repeated study: a row an evaluation, in the order they were made.
+"""
+
+import numpy as np
+import pandas as pd
+
+from fairkit.bounds import clopper_pearson
+from fairkit.mobo import hypervolume, running_hypervolume
+
+METHOD = ["acquisition", "n_points"]
+SCORES = ["accuracy", "fairness"]
+_TIE = 1e-12  # the same front, summed in another order
+
+
+def hypervolume_so_far(trials: pd.DataFrame, ref_point: tuple[float, float]) -> np.ndarray:
+    """For each row, the hypervolume that its search had reached with that evaluation."""
+    scores, volumes = trials[SCORES].to_numpy(), np.empty(len(trials))
+    for rows in trials.groupby([*METHOD, "repeat"]).indices.values():
+        volumes[rows] = running_hypervolume(scores[rows], ref_point)
+    return volumes
+
+
+def final_hypervolumes(trials: pd.DataFrame, ref_point: tuple[float, float]) -> pd.DataFrame:
+    """The hypervolume at the end of each search: a row a repeat, a column a method."""
+    trials = trials.dropna(subset=SCORES)
+    scores = trials[SCORES].to_numpy()
+    searches = trials.groupby([*METHOD, "repeat"]).indices
+    final = pd.Series({key: hypervolume(scores[rows], ref_point) for key, rows in searches.items()})
+    return final.rename_axis([*METHOD, "repeat"]).unstack(METHOD)
+
+
+def win_rates(trials: pd.DataFrame, ref_point: tuple[float, float]) -> pd.DataFrame:
+    """How often each method ended with more hypervolume than random search in the same repeat.
+
+    A tie is neither a win nor a loss: `win_rate` is wins / (wins + losses), and `low` and `high`
+    are its 95% Clopper–Pearson interval. The hypervolumes are medians over the repeats.
+    """
+    final = final_hypervolumes(trials, ref_point)
+    control = final.pop(("random", 1))
+    rows = []
+    for (acquisition, n_points), volumes in final.items():
+        lead = volumes - control
+        wins, losses = int((lead > _TIE).sum()), int((lead < -_TIE).sum())
+        low, high = clopper_pearson(wins, wins + losses, 0.05)
+        rows.append(
+            {
+                "acquisition": acquisition,
+                "n_points": n_points,
+                "wins": wins,
+                "ties": len(lead) - wins - losses,
+                "losses": losses,
+                "win_rate": wins / (wins + losses) if wins + losses else np.nan,
+                "low": float(low),
+                "high": float(high),
+                "hypervolume": volumes.median(),
+                "random": control.median(),
+            }
+        )
+    return pd.DataFrame(rows)

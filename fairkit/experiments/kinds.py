@@ -1,0 +1,46 @@
+"""What `fairkit run` can run: the table of kinds, and what each kind must provide."""
+
+import dataclasses
+from abc import ABC, abstractmethod
+from typing import Any
+
+import pandas as pd
+
+# The value of a config's `experiment` key -> its class, imported only when it is asked for.
+KINDS = {
+    "study": "fairkit.experiments.studies:RepeatedStudy",
+    "network_pool": "fairkit.experiments.pools:NetworkPool",
+}
+
+Task = dict[str, Any]
+Row = dict[str, Any]
+
+
+@dataclasses.dataclass(frozen=True)
+class Experiment(ABC):
+    """An experiment cut into independent tasks. A subclass is a frozen dataclass too.
+
+    Its fields are the keys of its config. Each is an `int`, `float`, `bool`, `str` or
+    `Literal[...]` of words, a `list[X]` or `tuple[X, ...]` of one of these, or `X | None`.
+    The config reader checks the types; `__post_init__` checks anything more.
+    """
+
+    @abstractmethod
+    def tasks(self) -> list[Task]:
+        """The pieces of work, always in the same order, each a dict of numbers and words."""
+
+    @abstractmethod
+    def perform(self, task: Task) -> list[Row]:
+        """Do one task, perhaps on another machine. The same task must give the same rows."""
+
+    @abstractmethod
+    def combine(self, rows: pd.DataFrame) -> dict[str, pd.DataFrame]:
+        """The tables to keep, by name, from all rows. The one named "summary" is printed.
+
+        `rows` is in the order of the tasks, with a column for each key of a task or a row.
+        A table's index is not stored.
+        """
+
+    def settings(self) -> dict[str, Any]:
+        """Everything that the results depend on. A run resumes only if none of it changed."""
+        return dataclasses.asdict(self)

@@ -1,0 +1,63 @@
+"""Running independent tasks here, in several processes, or on a Dask cluster."""
+
+import threading
+from collections.abc import Callable, Iterator, Mapping
+from typing import TypeVar
+
+from joblib import Parallel, delayed
+from threadpoolctl import threadpool_limits
+
+K = TypeVar("K")
+T = TypeVar("T")
+R = TypeVar("R")
+
+_ONE_AT_A_TIME = threading.Lock()
+
+
+def as_finished(
+    function: Callable[[T], R],
+    tasks: Mapping[K, T],
+    jobs: int = 1,
+    scheduler: str | None = None,
+) -> Iterator[tuple[K, R]]:
+    """Yield `(key, function(task))` for every task, in the order in which they finish.
+
+    `jobs` is a number of processes (-1: one for each core), and `scheduler` the address of a
+    Dask scheduler. The results do not depend on either.
+    """
+    if isinstance(jobs, bool) or not isinstance(jobs, int) or (jobs < 1 and jobs != -1):
+        raise ValueError(f"jobs must be 1 or more, or -1 for one on each core, not {jobs!r}.")
+    if scheduler is not None and jobs != 1:
+        raise ValueError("Give jobs or scheduler, not both: a cluster has its own workers.")
+    if scheduler is not None:
+        return _on_cluster(function, tasks, scheduler)
+    calls = (delayed(_alone)(function, key, task) for key, task in tasks.items())
+    return Parallel(n_jobs=jobs, batch_size=1, return_as="generator_unordered")(calls)
+
+
+def _alone(function: Callable[[T], R], key: K, task: T) -> tuple[K, R]:
+    # Threads of one Dask worker would share torch's random numbers, and a sum that is split
+    # among threads is rounded differently. Either would make results depend on the machine.
+    with _ONE_AT_A_TIME, threadpool_limits(limits=1):
+        return key, function(task)
+
+
+def _on_cluster(
+    function: Callable[[T], R], tasks: Mapping[K, T], scheduler: str
+) -> Iterator[tuple[K, R]]:
+    try:
+        from distributed import Client, as_completed
+    except ImportError as error:
+        raise ValueError("A scheduler needs Dask: pip install 'fairkit[dask]'.") from error
+    try:
+        client = Client(scheduler, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise ValueError(
+            f"No Dask scheduler answers at {scheduler}. Start one with `dask scheduler`, "
+            "and give the address that it prints."
+        ) from error
+    with client:
+        # If a worker dies, the scheduler gives its tasks to the others.
+        futures = [client.submit(_alone, function, *item, pure=False) for item in tasks.items()]
+        for future in as_completed(futures, loop=client.loop):
+            yield future.result()

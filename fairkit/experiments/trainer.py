@@ -1,0 +1,171 @@
+"""Training the networks of all cross-validation folds at once.
+
+With 32 rows in a batch, a step of a small network is mostly overhead. So the folds are stacked
+along a first axis and share every call, all weights live in one vector that Adam updates in one
+pass, and the gradient is written out by hand.
+"""
+
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import pairwise
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.optim.adam import adam
+
+from fairkit.mobo.threads import one_thread
+
+
+class StackedNetworks:
+    """`count` ReLU networks of one shape, each with its own weights and one output.
+
+    `sizes` is the number of inputs, then the width of each hidden layer.
+    """
+
+    def __init__(
+        self, count: int, sizes: Sequence[int], rng: np.random.Generator, device: torch.device
+    ) -> None:
+        # A layer is a (count, inputs + 1, outputs) block: the weights, then a row of biases.
+        shapes = [(count, inputs + 1, outputs) for inputs, outputs in pairwise([*sizes, 1])]
+        # Uniform within ±1/√inputs, as in torch.nn.Linear.
+        start = [rng.uniform(-1, 1, shape).ravel() / np.sqrt(shape[1] - 1) for shape in shapes]
+        self.parameters = torch.tensor(np.concatenate(start), dtype=torch.float32, device=device)
+        self.gradient = torch.zeros_like(self.parameters)
+        self.layers = _views(self.parameters, shapes)
+        self.layer_gradients = _views(self.gradient, shapes)
+
+    def forward(self, x: Tensor, masks: Sequence[Tensor] = (), scale: float = 1) -> list[Tensor]:
+        """The input, each hidden layer's output, and last the logits, as (count, rows, width).
+
+        For dropout, `masks` holds a 0/1 tensor for each hidden layer, and `scale` is 1/(1 − p).
+        """
+        outputs = [x]
+        for depth, (weights, bias) in enumerate(self.layers):
+            h = torch.baddbmm(bias, outputs[-1], weights, alpha=scale if depth else 1)
+            if depth < len(self.layers) - 1:
+                h.relu_()
+            if depth < len(masks):
+                h.mul_(masks[depth])
+            outputs.append(h)
+        return outputs
+
+    def backward(self, outputs: list[Tensor], y: Tensor, scale: float = 1) -> None:
+        """Fill `gradient` with that of each network's mean cross-entropy on its batch."""
+        # ∂loss/∂logit = (σ(logit) − y) / rows
+        delta = outputs[-1].sigmoid().sub_(y).div_(y.shape[1])
+        for depth in reversed(range(len(self.layers))):
+            h, (of_weights, of_bias) = outputs[depth], self.layer_gradients[depth]
+            # ∂loss/∂b = Σ δ over the rows
+            torch.sum(delta, dim=1, keepdim=True, out=of_bias)
+            if depth and scale != 1:
+                delta.mul_(scale)
+            # ∂loss/∂W = hᵀ δ
+            torch.bmm(h.mT, delta, out=of_weights)
+            if depth:
+                # δ ← δ Wᵀ where the unit was neither switched off by ReLU nor dropped
+                delta = torch.bmm(delta, self.layers[depth][0].mT).mul_(h.sign())
+
+
+def train(
+    x: Tensor,
+    y: Tensor,
+    training_rows: Sequence[np.ndarray],
+    widths: Sequence[int],
+    rng: np.random.Generator,
+    *,
+    lr: float,
+    dropout: float,
+    epochs: int = 2,
+    batch_size: int = 32,
+) -> Tensor:
+    """Train one network a fold with Adam, and return every network's logit for every row.
+
+    `x` is (folds, rows, features): all rows, as each fold scales them. Fold i learns from
+    `training_rows[i]` only. If the folds differ in size, each epoch draws as many rows from
+    each as the smallest has.
+    """
+    folds, rows, features = x.shape
+    networks = StackedNetworks(folds, [features, *widths], rng, x.device)
+    step = _Adam(networks.parameters, networks.gradient, lr)
+    masks = _DropoutMasks(folds * batch_size * max(widths), dropout, rng, x.device)
+    scale = 1 / (1 - dropout)
+    flat_x, flat_y = x.flatten(0, 1), y.repeat(folds)[:, None]
+    shortest = min(map(len, training_rows))
+
+    with one_thread(), _denormals_flushed(), torch.inference_mode():
+        for _ in range(epochs):
+            order = [rng.permutation(r)[:shortest] + i * rows for i, r in enumerate(training_rows)]
+            index = torch.as_tensor(np.stack(order), device=x.device)
+            batches_x, batches_y = (t[index].split(batch_size, dim=1) for t in (flat_x, flat_y))
+            for batch_x, batch_y in zip(batches_x, batches_y, strict=True):
+                keep = [masks.draw(folds, batch_x.shape[1], w) for w in widths if dropout]
+                networks.backward(networks.forward(batch_x, keep, scale), batch_y, scale)
+                step()
+        return torch.cat([networks.forward(part)[-1] for part in x.split(256, dim=1)], 1)[..., 0]
+
+
+class _Adam:
+    """torch's fused Adam on one vector, without the bookkeeping of `torch.optim.Adam`."""
+
+    def __init__(self, parameters: Tensor, gradient: Tensor, lr: float) -> None:
+        mean, square = torch.zeros_like(parameters), torch.zeros_like(parameters)
+        self.state = ([parameters], [gradient], [mean], [square])
+        self.steps = [parameters.new_zeros(())]
+        self.lr = lr
+
+    def __call__(self) -> None:
+        adam(
+            *self.state,
+            max_exp_avg_sqs=[],
+            state_steps=self.steps,
+            fused=True,
+            lr=self.lr,
+            beta1=0.9,
+            beta2=0.999,
+            eps=1e-8,
+            weight_decay=0,
+            amsgrad=False,
+            maximize=False,
+        )
+
+
+class _DropoutMasks:
+    """Masks cut at random places from one long row of coin flips.
+
+    Fresh flips at every step would cost nearly half as much as the step itself.
+    """
+
+    def __init__(
+        self, largest: int, dropout: float, rng: np.random.Generator, device: torch.device
+    ) -> None:
+        flips = rng.random(4 * largest) >= dropout
+        self.flips = torch.tensor(flips, dtype=torch.float32, device=device)
+        self.rng = rng
+
+    def draw(self, folds: int, rows: int, width: int) -> Tensor:
+        size = folds * rows * width
+        start = self.rng.integers(len(self.flips) - size)
+        return self.flips[start : start + size].view(folds, rows, width)
+
+
+def _views(vector: Tensor, shapes: Sequence[tuple[int, int, int]]) -> list[tuple[Tensor, Tensor]]:
+    """Each layer's weights and biases, as windows on one vector."""
+    sizes = [size for n, i, o in shapes for size in (n * (i - 1) * o, n * o)]
+    parts = vector.split(sizes)
+    return [
+        (weights.view(n, i - 1, o), bias.view(n, 1, o))
+        for weights, bias, (n, i, o) in zip(parts[::2], parts[1::2], shapes, strict=True)
+    ]
+
+
+@contextmanager
+def _denormals_flushed() -> Iterator[None]:
+    """Adam's averages for a dead unit decay below 1e-38, where many processors turn slow."""
+    before = sys.float_info.min / 2 == 0
+    torch.set_flush_denormal(True)
+    try:
+        yield
+    finally:
+        torch.set_flush_denormal(before)
