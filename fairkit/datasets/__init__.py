@@ -3,5 +3,6 @@
 from fairkit.datasets.dataset import Dataset, Split
 from fairkit.datasets.features import numeric_features
 from fairkit.datasets.named import LOADERS, load
+from fairkit.datasets.transfer import transfer_tasks
 
-__all__ = ["LOADERS", "Dataset", "Split", "load", "numeric_features"]
+__all__ = ["LOADERS", "Dataset", "Split", "load", "numeric_features", "transfer_tasks"]

@@ -5,13 +5,17 @@ from collections.abc import Callable
 from typing import Any
 
 from fairkit.checks import one_of
-from fairkit.datasets import bundled
+from fairkit.datasets import acs, bundled, diabetes
 from fairkit.datasets.dataset import Dataset
 
 LOADERS: dict[str, Callable[..., Dataset]] = {
     "adult": bundled.adult,
     "german": bundled.german,
     "communities": bundled.communities,
+    "acs_income_ca": acs.acs_income_ca,
+    "acs_income_us": acs.acs_income_us,
+    "acs_income": acs.acs_income,
+    "diabetes": diabetes.diabetes,
 }
 
 

@@ -1,0 +1,26 @@
+"""Other questions about the same people, to see whether an encoding serves more than one task."""
+
+import pandas as pd
+
+from fairkit.checks import one_of
+from fairkit.datasets import bundled, diabetes
+from fairkit.datasets.dataset import Dataset
+
+
+def transfer_tasks(name: str = "adult") -> tuple[Dataset, pd.DataFrame]:
+    """A data set with its usual label, and five more labels as 0/1 columns on the same index.
+
+    The features that define the five are left out of the data set. `name` is "adult" or "diabetes".
+    """
+    if one_of("data set with transfer tasks", name, ["adult", "diabetes"]) == "diabetes":
+        return diabetes.with_diagnoses()
+    data = bundled.adult()
+    X = data.X.copy()
+    tasks = {
+        "works over 40 hours": X.pop("hours-per-week") > 40,
+        "has capital gains": X.pop("capital-gain") > 0,
+        "is self-employed": X.pop("workclass").isin(["Self-emp-inc", "Self-emp-not-inc"]),
+        "holds a degree": X.pop("education-num") >= 13,
+        "is married": X.pop("marital-status").str.startswith("Married"),
+    }
+    return Dataset(X, data.y, data.s, name=name), pd.DataFrame(tasks).astype(int)
