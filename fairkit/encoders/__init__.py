@@ -2,6 +2,7 @@
 
 from fairkit.encoders.base import CellEncoder
 from fairkit.encoders.kmeans import KMeansEncoder
+from fairkit.encoders.score import ScoreEncoder
 from fairkit.encoders.tree import FairTree
 
-__all__ = ["CellEncoder", "FairTree", "KMeansEncoder"]
+__all__ = ["CellEncoder", "FairTree", "KMeansEncoder", "ScoreEncoder"]

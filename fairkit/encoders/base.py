@@ -47,23 +47,7 @@ class CellEncoder(TransformerMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any, *, sensitive_features: Any) -> Self:
         """Learn the cells. If the sensitive column is still in `X`, it is not used as a feature."""
-        data = Dataset(X, y, sensitive_features, positive=getattr(self, "positive", None))
-        if data.X.shape[1] == 0:
-            raise ValueError("X has no features, apart from the sensitive column. Add some.")
-        columns, values = zip(*(Column.learn(data.X[name]) for name in data.X), strict=True)
-
-        vars(self).pop("cell_counts_", None)  # A refit that fails must not leave the old cells.
-        self.columns_ = list(columns)
-        self.feature_names_in_ = np.fromiter(inputs.as_frame(X).columns, dtype=object)
-        self.n_features_in_ = len(self.feature_names_in_)
-        self.named_input_ = isinstance(X, pd.DataFrame)
-        self.classes_ = pd.Series(data.labels).to_numpy()
-        self.groups_ = data.groups
-        self.positive_ = data.positive
-        self.fingerprint_ = Fingerprint.of(_frame(list(values), data.X.index))
-
-        label, group = inputs.numbered(data.y, data.labels), inputs.numbered(data.s, data.groups)
-        self._fit(Rows(self.columns_, list(values), label, group, len(data.groups)))
+        self._fit(self._learn(X, y, sensitive_features))
         return self
 
     @property
@@ -104,6 +88,26 @@ class CellEncoder(TransformerMixin, BaseEstimator):
         """The columns that `transform` returns."""
         self._check_fitted()
         return self.representatives_.columns.to_numpy(dtype=object)
+
+    def _learn(self, X: Any, y: Any, sensitive_features: Any) -> Rows:
+        """Check the training rows, and remember their columns, labels and groups."""
+        data = Dataset(X, y, sensitive_features, positive=getattr(self, "positive", None))
+        if data.X.shape[1] == 0:
+            raise ValueError("X has no features, apart from the sensitive column. Add some.")
+        columns, values = zip(*(Column.learn(data.X[name]) for name in data.X), strict=True)
+
+        vars(self).pop("cell_counts_", None)  # A refit that fails must not leave the old cells.
+        self.columns_ = list(columns)
+        self.feature_names_in_ = np.fromiter(inputs.as_frame(X).columns, dtype=object)
+        self.n_features_in_ = len(self.feature_names_in_)
+        self.named_input_ = isinstance(X, pd.DataFrame)
+        self.classes_ = pd.Series(data.labels).to_numpy()
+        self.groups_ = data.groups
+        self.positive_ = data.positive
+        self.fingerprint_ = Fingerprint.of(_frame(list(values), data.X.index))
+
+        label, group = inputs.numbered(data.y, data.labels), inputs.numbered(data.s, data.groups)
+        return Rows(self.columns_, list(values), label, group, len(data.groups))
 
     def _fit(self, rows: Rows) -> None:
         raise NotImplementedError

@@ -2,12 +2,19 @@
 
 import heapq
 from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 
 from fairkit.encoders.base import Rows
 from fairkit.encoders.binning import BinnedTable
 from fairkit.encoders.splits import Criterion, Question, best_split
+
+
+class Values(Protocol):
+    """What a tree asks its questions of: `values[j]` is column j, with an entry for each row."""
+
+    def __getitem__(self, j: int, /) -> np.ndarray: ...
 
 
 @dataclass(frozen=True)
@@ -35,12 +42,17 @@ class Nodes:
             leaves[at : at + 1] = [2 * m + 1, 2 * m + 2]
         return leaves
 
-    def apply(self, values: list[np.ndarray]) -> np.ndarray:
-        """The cell of each row, where `values[j]` is column j."""
-        members = {0: np.arange(len(values[0]))}
-        for m, (node, question) in enumerate(self.splits):
-            members[2 * m + 1], members[2 * m + 2] = _divide(members.pop(node), question, values)
-        cells = np.empty(len(values[0]), dtype=np.intp)
+    def members(self, values: Values) -> list[np.ndarray]:
+        """For each node, the positions of the rows that reach it."""
+        members = [np.arange(len(values[0]))]
+        for node, question in self.splits:
+            members += _divide(members[node], question, values)
+        return members
+
+    def apply(self, values: Values) -> np.ndarray:
+        """The cell of each row."""
+        members = self.members(values)
+        cells = np.empty_like(members[0])
         for cell, node in enumerate(self.leaves()):
             cells[members[node]] = cell
         return cells
@@ -79,7 +91,7 @@ def grow(rows: Rows, max_cells: int, criterion: Criterion) -> Nodes:
 
 
 def _divide(
-    members: np.ndarray, question: Question, values: list[np.ndarray]
+    members: np.ndarray, question: Question, values: Values
 ) -> tuple[np.ndarray, np.ndarray]:
     passes = question.passes(values[question.column].take(members))
     return members.compress(passes), members.compress(~passes)
