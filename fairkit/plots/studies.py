@@ -1,0 +1,130 @@
+"""Pictures of searches: one `Study`, a few side by side, or the tables of a repeated study."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator, PercentFormatter
+
+from fairkit import checks
+from fairkit.experiments.contest import METHOD, SCORES
+from fairkit.mobo import Study, non_dominated
+from fairkit.plots.style import BLUE, GREEN, GREY, MARKERS, ORANGE, PALETTE, RED, axes, literal
+
+NAMES = {"qehvi": "qEHVI", "qnehvi": "qNEHVI", "qnparego": "qNParEGO", "random": "random"}
+_COLOURS = {"qEHVI": BLUE, "qNEHVI": ORANGE, "qNParEGO": GREEN, "random": GREY}
+_MEASURED_FROM = {"origin": "from (0, 0)", "majority": "from the majority rate"}
+
+
+def front(study: Study, x: str | None = None, y: str | None = None, ax: Axes | None = None) -> Axes:
+    """Every trial by two of its objectives, the first two by default, with the front marked."""
+    ax, objectives = axes(ax), study.goal.objectives
+    x = checks.one_of("objective", x or next(o for o in objectives if o != y), objectives)
+    y = checks.one_of("objective", y or next(o for o in objectives if o != x), objectives)
+    trials, best = study.trials, study.pareto_front().sort_values(x)
+    start, later = trials[trials.step == 0], trials[trials.step > 0]
+    ax.scatter(start[x], start[y], color=GREY, marker="s", s=22, label="starting points")
+    ax.scatter(later[x], later[y], color=BLUE, s=22, label="chosen by the search")
+    ax.scatter(best[x], best[y], s=110, facecolors="none", edgecolors=RED, label="Pareto front")
+    if len(objectives) == 2:  # with more, the front's shadow on two axes is no staircase
+        ax.step(best[x], best[y], where="pre", color=RED, linewidth=1)
+    for name, line in ((x, ax.axvline), (y, ax.axhline)):
+        if (least := study.goal.at_least.get(name)) is not None:
+            line(least, color=GREY, linestyle="--", label=literal(f"{name} at least {least:g}"))
+    ax.set(xlabel=literal(x), ylabel=literal(y))
+    ax.legend()
+    return ax
+
+
+def hypervolumes(studies: Study | Mapping[str, Study], ax: Axes | None = None) -> Axes:
+    """The hypervolume after each evaluation, of one study or of several by name."""
+    ax = axes(ax)
+    named = {"search": studies} if isinstance(studies, Study) else studies
+    for i, (name, study) in enumerate(named.items()):
+        volumes, label = study.hypervolumes(), literal(NAMES.get(name, name))
+        ax.step(volumes.index, volumes, where="post", label=label, **_look(label, i))
+    return _by_evaluation(ax, "hypervolume")
+
+
+def median_hypervolumes(
+    trials: pd.DataFrame, reference: str = "origin", ax: Axes | None = None
+) -> Axes:
+    """Each method's hypervolume by evaluation: the median of the repeats, and their middle half.
+
+    `trials` is a table of a repeated study. The lines begin at the last starting point.
+    """
+    ax = axes(ax)
+    column = "hypervolume_" + checks.one_of("reference", reference, _MEASURED_FROM)
+    trials = trials[trials.evaluation >= trials.evaluation[trials.step == 0].max()]
+    for i, (label, rows) in enumerate(trials.groupby(_labels(trials), sort=False)):
+        spread = rows.groupby("evaluation")[column].quantile([0.25, 0.5, 0.75]).unstack()
+        (line,) = ax.plot(spread[0.5], label=label, **_look(label, i))
+        ax.fill_between(
+            spread.index, spread[0.25], spread[0.75], color=line.get_color(), alpha=0.12, lw=0
+        )
+    return _by_evaluation(ax, f"hypervolume {_MEASURED_FROM[reference]}")
+
+
+def fronts(trials: pd.DataFrame, ax: Axes | None = None) -> Axes:
+    """The networks on the final front of each search of a repeated study, by method."""
+    ax, trials = axes(ax), trials.dropna(subset=SCORES)
+    for i, (label, rows) in enumerate(trials.groupby(_labels(trials), sort=False)):
+        searches = rows.groupby("repeat")[SCORES]
+        best = pd.concat(scores[non_dominated(scores)] for _, scores in searches)
+        look = _look(label, i)
+        ax.plot(best.accuracy, best.fairness, label=label, ls="", mfc="none", alpha=0.7, **look)
+    ax.set(xlabel="accuracy", ylabel="fairness (1 − gap)")
+    ax.legend()
+    return ax
+
+
+def win_rates(summary: pd.DataFrame, ax: Axes | None = None) -> Axes:
+    """How often each method beat random search, with 95% intervals, for each reference point."""
+    labels = _labels(summary)
+    methods = list(labels.unique())
+    ax = axes(ax, size=(6.8, 1.5 + 0.5 * len(methods)))
+    references = summary.groupby("reference", sort=False)
+    for i, (reference, rows) in enumerate(references):
+        heights = labels[rows.index].map(methods.index) + 0.25 * (i - (len(references) - 1) / 2)
+        errors = np.abs(rows[["low", "high"]].to_numpy().T - rows.win_rate.to_numpy())
+        look: dict = {"fmt": MARKERS[i], "color": [BLUE, RED][i], "capsize": 3, "clip_on": False}
+        ax.errorbar(rows.win_rate, heights, xerr=errors, label=_MEASURED_FROM[reference], **look)
+    ax.axvline(0.5, color=GREY, linestyle="--", linewidth=1)
+    ax.set_yticks(range(len(methods)), methods)
+    ax.set(xlim=(0, 1), ylim=(len(methods) - 0.5, -0.5), xlabel="wins against random search")
+    ax.xaxis.set_major_formatter(PercentFormatter(1))
+    ax.legend(title="hypervolume", title_fontsize="small")
+    return ax
+
+
+def landscape(
+    trainings: pd.DataFrame, setting: str, score: str = "fairness", ax: Axes | None = None
+) -> Axes:
+    """One score of every network in a pool, against one of its settings."""
+    ax = axes(ax)
+    x = trainings[checks.one_of("setting", setting, trainings.columns.drop(SCORES))]
+    ax.scatter(x, trainings[checks.one_of("score", score, SCORES)], s=10, color=BLUE)
+    ax.set(xlabel=setting, ylabel=score, xscale="log" if setting == "lr" else "linear")
+    return ax
+
+
+def _labels(table: pd.DataFrame) -> pd.Series:
+    """Each row's method in words, with its batch size if the methods differ in that."""
+    acquisition, size = (table[column] for column in METHOD)
+    names = acquisition.map(NAMES)
+    if size.max() == 1:
+        return names
+    return names.where(acquisition == "random", names + ", batches of " + size.astype(str))
+
+
+def _look(label: str, i: int) -> dict:
+    colour = _COLOURS.get(label, PALETTE[i % len(PALETTE)])
+    return {"color": colour, "marker": MARKERS[i % len(MARKERS)], "markersize": 4}
+
+
+def _by_evaluation(ax: Axes, ylabel: str) -> Axes:
+    ax.set(xlabel="evaluations", ylabel=ylabel)
+    ax.xaxis.set_major_locator(MaxNLocator(integer=True))
+    ax.legend()
+    return ax
