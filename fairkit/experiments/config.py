@@ -18,13 +18,23 @@ CONFIG_VERSION = 1
 _IN_WORDS = {int: "a whole number", float: "a number", str: "text", bool: "true or false"}
 
 
+class _OneOfEachKey(yaml.SafeLoader):
+    """Of two lines with one key, PyYAML would keep the last and say nothing."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict:
+        keys = [key.value for key, _ in node.value]
+        if twice := [key for key in keys if keys.count(key) > 1]:
+            raise ValueError(f"The config sets {twice[0]} twice. Remove one of the two lines.")
+        return super().construct_mapping(node, deep)
+
+
 def read_config(path: str | Path) -> tuple[str, Experiment]:
     """The kind of experiment that a config file names, and the experiment with its settings."""
     try:
-        settings = yaml.safe_load(Path(path).read_text(encoding="utf-8"))
+        settings = yaml.load(Path(path).read_bytes(), _OneOfEachKey)
     except OSError as error:
         raise ValueError(f"Cannot read the config {path}: {error.strerror}.") from error
-    except (yaml.YAMLError, UnicodeDecodeError) as error:
+    except yaml.YAMLError as error:
         raise ValueError(f"{path} is not a YAML file in UTF-8: {error}") from error
     if not isinstance(settings, dict):
         raise ValueError(f"{path} must hold lines of the form 'key: value'.")

@@ -82,13 +82,23 @@ def recorded_folder(name: str) -> Path:
 def read_settings(folder: str | Path) -> dict[str, Any]:
     """The settings of the run in `folder`; empty if there is none."""
     path = Path(folder, "settings.json")
-    return _read_json(path) if path.exists() else {}
+    if not path.exists():
+        return {}
+    settings = _read_json(path)
+    if not (isinstance(settings, dict) and {"version", "experiment"} <= set(settings)):
+        raise ValueError(f"{path} was not written by `fairkit run`. Choose another folder.")
+    if settings["version"] != RESULTS_VERSION:
+        raise ValueError(
+            f"{folder} holds results of version {settings['version']!r}, and this fairkit reads "
+            f"version {RESULTS_VERSION}. Upgrade fairkit, or choose another folder."
+        )
+    return settings
 
 
 def read_result(folder: str | Path, table: str = "summary") -> pd.DataFrame:
     """A table from the folder of a finished run."""
     paths = {path.name.partition(".")[0]: path for path in Path(folder).glob("[!.]*.csv*")}
-    if not paths:
+    if not (paths and read_settings(folder)):
         raise ValueError(f"{folder} holds no results. Finish its run with `fairkit run` first.")
     one_of("table", table, sorted(paths))
     return pd.read_csv(paths[table], encoding="utf-8")
@@ -97,8 +107,8 @@ def read_result(folder: str | Path, table: str = "summary") -> pd.DataFrame:
 def _claim(folder: Path, settings: dict[str, Any]) -> None:
     """Make `folder` the home of these settings, unless it holds the results of others."""
     settings = json.loads(json.dumps(settings))  # tuples become lists, as in the file
+    before = read_settings(folder)
     if any((folder / "tasks").glob("*.json")) or any(folder.glob("summary.csv*")):
-        before = read_settings(folder)
         changes = [
             f"{key} was {before.get(key)!r} and is now {settings.get(key)!r}"
             for key in settings | before

@@ -99,7 +99,7 @@ class Surrogate:
             "X_pending": torch.tensor(self.space.encode(pending)) if pending else None,
         }
         if name == "qehvi":  # improve on the front as it was measured
-            boxes = FastNondominatedPartitioning(self.ref_point, self.feasible_Y)
+            boxes: Any = FastNondominatedPartitioning(self.ref_point, self.feasible_Y)
             return qLogExpectedHypervolumeImprovement(
                 ref_point=self.ref_point, partitioning=boxes, **shared
             )

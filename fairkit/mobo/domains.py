@@ -6,7 +6,7 @@ never offers one that is already `taken`.
 
 import itertools
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -15,7 +15,7 @@ from fairkit.mobo.space import Params, Space
 
 Score = Callable[[np.ndarray], np.ndarray]  # rows in the unit cube -> a number for each
 Scored = tuple[Params, float]
-Candidates = pd.DataFrame | Iterable[Mapping[str, Any]]
+Candidates: TypeAlias = pd.DataFrame | Iterable[Mapping[str, Any]]
 
 _FEW_ENOUGH_TO_LIST = 512
 

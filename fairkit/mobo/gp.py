@@ -75,7 +75,7 @@ class JointNormal(Posterior):
         eye = torch.eye(self.covariance.shape[-1], dtype=torch.double)
         root = torch.linalg.cholesky(self.covariance + _JITTER * eye)
         # BoTorch's samplers repeat the same z for every batch, so one copy is enough.
-        z = base_samples[(slice(None), *[0] * len(self.batch_shape))]
+        z = base_samples[(slice(None),) + (0,) * len(self.batch_shape)]
         return (self.mean + torch.einsum("...mij,sjm->s...im", root, z)).contiguous()
 
     def rsample(self, sample_shape: torch.Size | None = None) -> Tensor:

@@ -1,0 +1,77 @@
+"""Our Gaussian processes, and the acquisitions on them, against BoTorch's own model."""
+
+import numpy as np
+import pytest
+import torch
+from botorch.acquisition.multi_objective import ExpectedHypervolumeImprovement
+from botorch.fit import fit_gpytorch_mll
+from botorch.models import ModelListGP, SingleTaskGP
+from botorch.utils.multi_objective.box_decompositions import FastNondominatedPartitioning
+from gpytorch.mlls import SumMarginalLogLikelihood
+
+from fairkit.mobo import Real, acquisition
+from fairkit.mobo.space import Space
+from fairkit.mobo.study import Goal, Trial
+
+pytestmark = pytest.mark.filterwarnings("ignore:::botorch")
+
+SPACE = Space({"a": Real(0, 1), "b": Real(0, 1)})
+RNG = np.random.default_rng(0)
+X = RNG.random((12, 2))
+POINTS = torch.cartesian_prod(*[torch.linspace(0, 1, 5, dtype=torch.double)] * 2)
+Y = np.column_stack([np.sin(4 * X[:, 0]) + X[:, 1], np.cos(3 * X[:, 0]) * X[:, 1]])
+Y += RNG.normal(0, 0.1, Y.shape)
+
+
+def surrogate(at_least=None):
+    outcomes = [{"u": u, "v": v} for u, v in Y]
+    trials = [Trial(p, 0, "start", y) for p, y in zip(SPACE.decode(X), outcomes, strict=True)]
+    return acquisition.Surrogate(SPACE, Goal({"u": -1, "v": -1}, at_least), trials)
+
+
+@pytest.fixture(scope="module")
+def botorch_model():
+    standard = torch.tensor((Y - Y.mean(axis=0)) / Y.std(axis=0))
+    parts = [SingleTaskGP(torch.tensor(X), y[:, None], outcome_transform=None) for y in standard.T]
+    model = ModelListGP(*parts)
+    fit_gpytorch_mll(SumMarginalLogLikelihood(model.likelihood, model))
+    return model
+
+
+@torch.no_grad()
+def gains(surrogate, name, pending=()):
+    function = surrogate.acquisition_function(name, list(pending), np.random.default_rng(1))
+    return function(POINTS[:, None]).exp().numpy()
+
+
+@torch.no_grad()
+def test_the_posterior_is_that_of_botorchs_fitted_model(botorch_model):
+    ours = surrogate().model.posterior(POINTS)
+    for i, part in enumerate(botorch_model.models):
+        theirs = part.posterior(POINTS).distribution
+        np.testing.assert_allclose(ours.mean[:, i], theirs.mean, atol=0.005)
+        np.testing.assert_allclose(ours.covariance[i], theirs.covariance_matrix, atol=0.005)
+
+
+@pytest.mark.parametrize("name", ["qehvi", "qnehvi", "qnparego"])
+@pytest.mark.parametrize(
+    ("at_least", "pending"), [(None, []), ({"v": 0.0}, [{"a": 0.3, "b": 0.9}])]
+)
+def test_acquisitions_score_alike_on_either_model(
+    name, at_least, pending, botorch_model, monkeypatch
+):
+    monkeypatch.setattr(acquisition, "_SAMPLES", 1024)
+    model = surrogate(at_least)
+    ours = gains(model, name, pending)
+    model.model = botorch_model
+    theirs = gains(model, name, pending)
+    assert theirs.max() > 0.001
+    np.testing.assert_allclose(ours, theirs, atol=0.1 * theirs.max())
+
+
+def test_qehvi_is_near_the_exact_ehvi_with_its_few_draws(botorch_model):
+    model = surrogate()
+    boxes = FastNondominatedPartitioning(model.ref_point, model.feasible_Y)
+    ehvi = ExpectedHypervolumeImprovement(botorch_model, model.ref_point.tolist(), boxes)
+    exact = ehvi(POINTS[:, None]).detach().numpy()
+    np.testing.assert_allclose(gains(model, "qehvi"), exact, atol=0.15 * exact.max())
