@@ -2,8 +2,8 @@
 
 from fairkit import bounds, metrics
 from fairkit.certificate import Certificate, certify
-from fairkit.datasets import Dataset, Split, load
-from fairkit.encoders import FairTree, KMeansEncoder, ScoreEncoder
+from fairkit.datasets import Dataset, Split, load, read_table
+from fairkit.encoders import FairTree, KMeansEncoder, ScoreEncoder, load_encoder, save_encoder
 
 __all__ = [
     "Certificate",
@@ -15,5 +15,8 @@ __all__ = [
     "bounds",
     "certify",
     "load",
+    "load_encoder",
     "metrics",
+    "read_table",
+    "save_encoder",
 ]

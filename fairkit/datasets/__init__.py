@@ -3,6 +3,15 @@
 from fairkit.datasets.dataset import Dataset, Split
 from fairkit.datasets.features import numeric_features
 from fairkit.datasets.named import LOADERS, load
+from fairkit.datasets.tables import read_table
 from fairkit.datasets.transfer import transfer_tasks
 
-__all__ = ["LOADERS", "Dataset", "Split", "load", "numeric_features", "transfer_tasks"]
+__all__ = [
+    "LOADERS",
+    "Dataset",
+    "Split",
+    "load",
+    "numeric_features",
+    "read_table",
+    "transfer_tasks",
+]

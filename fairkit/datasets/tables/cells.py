@@ -1,0 +1,97 @@
+"""One column of a file. All work is done once for each distinct text, however many rows hold it."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from fairkit import checks
+from fairkit.datasets.tables import notation
+from fairkit.datasets.tables.wording import counted, folded, tidy
+
+MISSING = ("?", "na", "n/a", "#n/a", "<na>", "nan", "nat", "null")
+# Among categories, these are answers like any other.
+MISSING_NUMBER = ("-", "–", "—", ".", "none", "missing")
+
+
+class Cells:
+    """A column as its distinct `texts`, and for each row the position of its text, `codes`.
+
+    `missing` adds to the usual marks of a missing value, and `verbatim` turns the usual ones off.
+    """
+
+    def __init__(self, column: pd.Series, missing: Sequence[str], verbatim: bool = False) -> None:
+        self.name = str(column.name)
+        self.rows = column.index
+        codes, found = pd.factorize(column)
+        self.codes = codes.astype(np.int32)
+        self.counts = np.bincount(codes)
+        self.texts = pd.Series(found)
+        untidy = ~notation.matches(self.texts, "(?:[!-~]+(?: [!-~]+)*)?")
+        if untidy.any():
+            self.texts[untidy] = [tidy(text) for text in self.texts[untidy]]
+        self.absent = self._among(["", *missing, *(() if verbatim else MISSING)])
+
+    @cached_property
+    def numbers(self) -> notation.Readings:
+        return self._without_absent(notation.as_numbers)
+
+    @cached_property
+    def dates(self) -> notation.Readings:
+        return self._without_absent(notation.as_dates)
+
+    @cached_property
+    def filled(self) -> np.ndarray:
+        """The texts that must be values, if this is a column of numbers or dates."""
+        return ~(self.absent | self._among(MISSING_NUMBER))
+
+    @cached_property
+    def numeric(self) -> np.ndarray:
+        """The texts that are numbers in either notation."""
+        return ~(np.isnan(self.numbers["."]) & np.isnan(self.numbers[","]))
+
+    def mostly(self, chosen: np.ndarray) -> bool:
+        """Are the `chosen` texts most of the filled rows, or most of the distinct values?"""
+        in_rows = 2 * self.counts[chosen].sum() > self.counts[self.filled].sum()
+        return bool(in_rows or 2 * chosen.sum() > self.filled.sum())
+
+    def where(self, chosen: np.ndarray) -> str:
+        """How many rows hold the `chosen` texts and which is first, for a message."""
+        rows = self.rows[chosen[self.codes]]
+        if len(rows) == 1:
+            return f"in row {rows[0]:,}"
+        return f"in {len(rows):,} rows, first in row {rows[0]:,}"
+
+    def categories(self, notes: list[str]) -> pd.Series:
+        """The column as categories, each in its most common spelling."""
+        spellings: dict[str, list[str]] = {}
+        present = np.flatnonzero(~self.absent)
+        uses = pd.Series(self.counts[present]).groupby(self.texts.iloc[present].tolist()).sum()
+        for text in uses.sort_values(ascending=False, kind="stable").index:
+            spellings.setdefault(folded(text), []).append(text)
+        merged = [
+            f"{checks.listing(others, most=3)} as {usual!r}"
+            for usual, *others in spellings.values()
+            if others
+        ]
+        if merged:
+            more = f"; and {counted(len(merged) - 3, 'more value')}" if len(merged) > 3 else ""
+            notes.append(f"In {self.name!r}, read {'; '.join(merged[:3])}{more}.")
+        return self.spelled({text: same[0] for same in spellings.values() for text in same})
+
+    def spelled(self, spelling: dict[str, Any]) -> pd.Series:
+        """The column as categories, with each text that is not missing as `spelling` has it."""
+        names = sorted(set(spelling.values()), key=folded)
+        position = {name: code for code, name in enumerate(names)}
+        codes = np.full(len(self.texts), -1)
+        codes[~self.absent] = [position[spelling[text]] for text in self.texts[~self.absent]]
+        return pd.Series(pd.Categorical.from_codes(codes[self.codes], names), name=self.name)
+
+    def _among(self, marks: Sequence[str]) -> np.ndarray:
+        lower = [tidy(mark).lower() for mark in marks]
+        return self.texts.str.lower().isin(lower).to_numpy(dtype=bool)
+
+    def _without_absent(self, read: notation.Reader) -> notation.Readings:
+        return read(self.texts.where(~self.absent, ""))

@@ -1,0 +1,87 @@
+"""Write a table so that a spreadsheet shows its text as text, and never runs it as a formula."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from fairkit import checks
+from fairkit.datasets.tables.wording import tidy
+from fairkit.paths import written_whole
+
+SUFFIXES = (".csv", ".tsv", ".xlsx", ".parquet")
+_EXCEL_ROWS = 1_048_575  # below the header
+# A cell also starts after a semicolon, where the spreadsheet takes that for the separator.
+_FORMULA = re.compile(r"(^|[;\t\r\n])(?=\s*[=+@＝＋＠－-])(?!-?[\d.,]+$)")
+
+
+def check_table_path(path: str | Path, rows: int = 0) -> None:
+    """Refuse a `path` whose format fairkit does not write, or that cannot hold `rows` rows."""
+    suffix = Path(path).suffix.lower()
+    if suffix not in SUFFIXES:
+        raise ValueError(f"Cannot tell the format of {path}. End it in {checks.listing(SUFFIXES)}.")
+    if suffix == ".xlsx":
+        checks.within_limit(rows, _EXCEL_ROWS, "rows for one sheet", "Write .csv or .parquet.")
+
+
+def write_table(table: pd.DataFrame, path: str | Path) -> None:
+    """Write `table`, without its index, as CSV, TSV, Excel or Parquet: whole or not at all.
+
+    In CSV and TSV, text that would start a formula gets an apostrophe in front.
+    """
+    check_table_path(path, len(table))
+    suffix = Path(path).suffix.lower()
+    with written_whole(path) as draft:
+        if suffix == ".parquet":
+            table.to_parquet(draft, index=False)
+        elif suffix == ".xlsx":
+            _write_workbook(table, draft)
+        else:
+            _write_text(table, draft, "\t" if suffix == ".tsv" else ",")
+
+
+def _write_text(table: pd.DataFrame, path: Path, separator: str) -> None:
+    encoding = "utf-8"
+
+    def harmless(text: str) -> str:
+        nonlocal encoding
+        if not text.isascii():
+            encoding = "utf-8-sig"  # Excel garbles accents unless a byte-order mark comes first.
+        return _FORMULA.sub(r"\1'", text)
+
+    safe = _with_texts(table, harmless)
+    safe.to_csv(path, sep=separator, index=False, encoding=encoding, float_format="%.15g")
+
+
+def _write_workbook(table: pd.DataFrame, path: Path) -> None:
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+
+    book = Workbook(write_only=True)
+    page = book.create_sheet("encoded")
+
+    def cell(value: Any) -> Any:
+        if not isinstance(value, str):
+            return None if pd.isna(value) else value
+        text = WriteOnlyCell(page, value if value.isprintable() else tidy(value))
+        text.data_type = "s"
+        return text
+
+    page.append([cell(str(name)) for name in table])
+    for row in table.itertuples(index=False):
+        page.append([cell(value) for value in row])
+    book.save(path)
+
+
+def _with_texts(table: pd.DataFrame, change: Callable[[str], str]) -> pd.DataFrame:
+    """`table` with `change` applied to each column name and each distinct text."""
+    columns = []
+    for name, column in table.items():
+        if column.dtype.kind == "O":
+            codes, found = pd.factorize(column)
+            changed = [change(value) if isinstance(value, str) else value for value in found]
+            column = pd.Series([*changed, None], dtype=object).take(codes)
+        columns.append(column.rename(change(str(name))).reset_index(drop=True))
+    return pd.concat(columns, axis=1)
