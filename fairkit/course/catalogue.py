@@ -1,0 +1,67 @@
+"""The lessons, as their source files describe them."""
+
+import importlib
+import pkgutil
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from types import ModuleType
+
+from fairkit.checks import one_of
+from fairkit.paths import NOTEBOOKS
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """One lesson: the file that is edited, and the two notebooks that are made from it."""
+
+    source: Path
+
+    @property
+    def name(self) -> str:
+        return self.source.stem
+
+    @property
+    def number(self) -> str:
+        return self.name[:2]
+
+    @property
+    def learner_copy(self) -> Path:
+        return self.source.parent.parent / f"{self.name}.ipynb"
+
+    @property
+    def solved_copy(self) -> Path:
+        return self.source.parent.parent / "solutions" / f"{self.name}.ipynb"
+
+    @property
+    def text(self) -> str:
+        return self.source.read_text(encoding="utf-8")
+
+    @property
+    def title(self) -> str:
+        return re.findall(r"^# # (.+)$", self.text, flags=re.MULTILINE)[0]
+
+    @property
+    def exercises(self) -> list[str]:
+        """The names that the lesson checks, in order."""
+        return re.findall(r'^check\(\s*"([^"]+)"', self.text, flags=re.MULTILINE)
+
+
+def all_lessons() -> list[Lesson]:
+    """The lessons in the order of the course."""
+    return [Lesson(path) for path in sorted((NOTEBOOKS / "source").glob("[0-9][0-9]_*.py"))]
+
+
+def find_lesson(name: str) -> Lesson:
+    """The lesson with this number or name: "4", "04" and "04_certificate.ipynb" are one."""
+    lessons = {lesson.name: lesson for lesson in all_lessons()}
+    by_number = {lesson.number: lesson for lesson in lessons.values()}
+    stem = Path(name).stem
+    return by_number.get(stem.zfill(2)) or lessons[one_of("lesson", stem, lessons)]
+
+
+def lesson_module(package: str, number: str) -> ModuleType:
+    """The module of `package` that serves the lesson with this number, such as "02"."""
+    modules = pkgutil.iter_modules(importlib.import_module(package).__path__)
+    numbers = [each.name[-2:] for each in modules if each.name.startswith("lesson")]
+    return importlib.import_module(f"{package}.lesson{one_of('lesson', number, numbers)}")

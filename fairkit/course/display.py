@@ -1,0 +1,25 @@
+"""How numbers, tables and figures look in the lessons."""
+
+import numpy as np
+import pandas as pd
+from IPython.core.getipython import get_ipython
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.legend import Legend
+from matplotlib.text import Text
+
+from fairkit.plots.style import use_style
+
+
+def set_up() -> None:
+    """Use the course's colours, print three decimals, and show a figure without its `<Axes>`."""
+    use_style()
+    np.set_printoptions(precision=3, suppress=True, legacy="1.25")
+    pd.set_option("display.precision", 3, "display.max_colwidth", 120)
+    if shell := get_ipython():
+        for kind in (Axes, Legend, Text):
+            shell.display_formatter.ipython_display_formatter.for_type(kind, _show_nothing)
+
+
+def _show_nothing(artist: Artist) -> None:
+    """The figure that holds the artist is shown when the cell ends."""

@@ -1,0 +1,53 @@
+"""The exercises' test inputs, hints and known mistakes: `EXERCISES` in one module a lesson.
+
+These modules hold the answers. Try an exercise, and its hints, before you read on.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from fairkit.checks import one_of
+from fairkit.course.catalogue import lesson_module
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """A plausible wrong answer, and what to tell a learner whose answer behaves like it."""
+
+    answer: Any
+    diagnosis: str
+
+
+@dataclass(frozen=True)
+class Exercise:
+    """How to check one exercise.
+
+    With `cases`, the answer is a function, and each case is a tuple of its arguments. Put the
+    simplest first, since the first that fails is shown. Without, the answer is a value.
+
+    Numbers agree within `tolerance`. Where different answers are right, `accepts(got, *case)`
+    decides instead. `library` names the function that a right answer agrees with, and `praise`
+    says what a right answer shows.
+    """
+
+    solution: Any
+    mistakes: Sequence[Mistake]
+    hints: Sequence[str]
+    cases: Sequence[tuple[Any, ...]] | None = None
+    tolerance: float = 1e-6
+    accepts: Callable[..., bool] | None = None
+    library: str = ""
+    praise: str = ""
+
+
+def of_lesson(lesson: str) -> dict[str, Exercise]:
+    """A lesson's exercises in order, by their full names, such as "02.gap"."""
+    module = lesson_module(__name__, lesson)
+    return {f"{lesson}.{name}": exercise for name, exercise in module.EXERCISES.items()}
+
+
+def find(name: str) -> Exercise:
+    """The exercise with this full name."""
+    exercises = of_lesson(str(name).partition(".")[0])
+    return exercises[one_of("exercise", name, exercises)]

@@ -1,0 +1,42 @@
+"""Pictures of bounds from many samples, beside the truth that they are meant to cover."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
+
+from fairkit.plots.style import BLUE, ORANGE, axes
+
+
+def upper_bounds(
+    values: ArrayLike, truth: float, xlabel: str = "bound on TV", ax: Axes | None = None
+) -> Axes:
+    """A histogram of upper bounds. Those left of the truth have failed."""
+    ax, values = axes(ax), np.asarray(values)
+    failed = values < truth
+    # The truth is an edge, so that no bar holds both kinds.
+    step = max(np.ptp(np.append(values, truth)) / 45, 1e-9)
+    first, last = (np.array([values.min(), values.max()]) - truth) // step
+    edges = (truth + step * np.arange(first, last + 2)).tolist()
+    ax.hist(values[~failed], edges, color=BLUE, label=f"at or above it: {1 - failed.mean():.1%}")
+    ax.hist(values[failed], edges, color=ORANGE, label=f"below it: {failed.mean():.1%}")
+    ax.axvline(truth, color="black", linestyle="--", label=f"the truth, {truth:.3g}")
+    ax.set(xlabel=xlabel, ylabel="samples")
+    handles, labels = ax.get_legend_handles_labels()
+    ax.legend(handles[::-1], labels[::-1], loc="upper left", bbox_to_anchor=(1, 1))
+    return ax
+
+
+def intervals(low: ArrayLike, high: ArrayLike, truth: float, ax: Axes | None = None) -> Axes:
+    """One interval for each sample. Those that miss the truth are orange, and thicker."""
+    ax, low, high = axes(ax), np.asarray(low), np.asarray(high)
+    missed = (truth < low) | (high < truth)
+    sample = np.arange(1, len(low) + 1)
+    for chosen, colour, width, name in [(~missed, BLUE, 1.2, "cover"), (missed, ORANGE, 3, "miss")]:
+        label = f"{chosen.sum()} {name} it"
+        ax.vlines(sample[chosen], low[chosen], high[chosen], colour, linewidth=width, label=label)
+    empty = missed & (low == high)  # An interval of no length would be invisible.
+    ax.plot(sample[empty], low[empty], "o", color=ORANGE, markersize=3)
+    ax.axhline(truth, color="black", linestyle="--", label=f"the truth, {truth:.3g}")
+    ax.set(xlabel="sample", ylabel="interval for the share")
+    ax.legend(loc="upper left", bbox_to_anchor=(1, 1))
+    return ax

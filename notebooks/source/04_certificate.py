@@ -1,0 +1,439 @@
+# %% [markdown]
+# # 04 · The certificate
+#
+# The bank of lesson 02 wants to write a sentence into its contracts: "whatever program you run on our
+# cells, its acceptance rates for women and men will differ by at most $T$." It has records of 10,000
+# past applicants. The sentence is about all future ones. **What number can it honestly write for $T$?**
+#
+# **Predict.** The true total variation is 0.35, which the bank does not know. It will allow itself a
+# 5% chance of being wrong. Will its $T$ be nearer to 0.37, 0.42 or 0.55?
+#
+# **Goals.** By the end you can
+#
+# - derive and write the three lemmas of the FARE paper, and chain them into a certificate;
+# - share out a budget for error, and say why each lemma has its own rows;
+# - test a guarantee by simulation, and use that to find a real misprint in the paper's draft.
+#
+# **Before you start.** The optimal adversary and TV from [lesson 02](02_optimal_adversary.ipynb).
+# Clopper–Pearson, Hoeffding and the union bound from [lesson 03](03_confidence_bounds.ipynb).
+#
+# **Time.** About 60 minutes.
+
+# %%
+import numpy as np
+import pandas as pd
+
+import fairkit as fk
+from fairkit import bounds
+from fairkit.course import check, explore, set_up
+from fairkit.course.town import draw_counts, town
+from fairkit.plots.coverage import upper_bounds
+
+set_up()
+
+# %% [markdown]
+# ## 1. The plan (10 minutes)
+#
+# A **certificate** is a number $T$, computed from a sample, such that $\mathrm{TV} \le T$ in all but a
+# share $\varepsilon$ of the samples that we might have drawn. We keep the town's shares as the
+# population, because there we know the truth and can mark our own work.
+#
+# First, why not simply publish the TV of the sample? Draw 10,000 people, a thousand times over.
+
+# %%
+population = town().to_numpy()
+truth = bounds.total_variation(population)
+rng = np.random.default_rng(0)
+
+estimates = [bounds.total_variation(draw_counts(population, 10_000, rng)) for _ in range(1000)]
+upper_bounds(estimates, truth, xlabel="TV of the sample")
+
+# %% [markdown]
+# The estimate is close, but the orange bars show that it is too low about half of the time. A promise
+# needs a margin, and to find one we rewrite the adversary's score in terms of things that can be counted.
+#
+# Lesson 02 gave $\mathrm{BA}^* = \tfrac12 \sum_i \max\big(p_0(i), p_1(i)\big)$. Three new names:
+#
+# - $q(s)$ is the share of group $s$ in the population, its **base rate**;
+# - $p(i)$ is the share of everybody who falls in cell $i$;
+# - $q_i(s)$ is the share of group $s$ *inside* cell $i$.
+#
+# The share of all people who are in group $s$ and in cell $i$ can be written in two ways,
+# $q(s)\, p_s(i) = p(i)\, q_i(s)$. That is Bayes' rule. Solve it for $p_s(i)$, put that into $\mathrm{BA}^*$, and
+# write $\alpha_s$ for $1 / (2\,q(s))$:
+#
+# $$\mathrm{BA}^* = \sum_i p(i) \cdot \max\big(\alpha_0\, q_i(0),\; \alpha_1\, q_i(1)\big)$$
+#
+# On paper, for the town: a third are women, so $\alpha_0 = 1.5$ and $\alpha_1 = 0.75$. Care holds 60 of the 300 people, 40 of them
+# women, so its term is $\tfrac{60}{300} \cdot \max\big(1.5 \cdot \tfrac{40}{60},\; 0.75 \cdot \tfrac{20}{60}\big) = 0.2 \cdot 1$.
+# Here are all four.
+
+# %%
+true_alpha = 1 / (2 * population.sum(axis=0) / population.sum())
+true_p = population.sum(axis=1) / population.sum()
+true_max = (true_alpha * population / population.sum(axis=1, keepdims=True)).max(axis=1)
+
+print(f"BA* = {true_p @ true_max:.3f}")
+pd.DataFrame({"p(i)": true_p, "max(...)": true_max}, index=town().index)
+
+# %% [markdown]
+# The sum is 0.675, as in lesson 02. The formula has three kinds of unknown, and FARE bounds them one
+# after another, from the inside out. Each step is a **lemma**, a small theorem, with its own rows and
+# its own part of $\varepsilon$.
+#
+# | Step | Bounds | Rows | Tool | May fail with probability |
+# | --- | --- | --- | --- | --- |
+# | Lemma 1 | the two $\alpha_s$ | train | Clopper–Pearson | $\varepsilon_b$ (base rates) |
+# | Lemma 2 | each cell's $\max(\dots)$ | validation | Clopper–Pearson, $k$ times | $\varepsilon_c$ (cells) |
+# | Lemma 3 | the sum over cells | test | Hoeffding | $\varepsilon_s$ (sum) |
+#
+# The **training** rows are those from which an encoder may be learnt. The **validation** and **test** rows
+# are **held out**: the encoder never sees them. We deal the bank's 10,000 rows into the three sets.
+
+
+# %%
+def draw_tables(rng):
+    return [draw_counts(population, rows, rng) for rows in (6300, 2700, 1000)]
+
+
+train, validation, test = draw_tables(rng)
+pd.DataFrame(validation, town().index, town().columns)
+
+# %% tags=["claims"]
+assert 0.4 < np.mean(np.array(estimates) < truth) < 0.6
+assert np.allclose(true_alpha, [1.5, 0.75]) and np.isclose(true_p[0] * true_max[0], 0.2)
+assert np.isclose(true_p @ true_max, 0.675) and np.isclose(truth, 0.35)
+
+# %% [markdown]
+# ## 2. Lemma 1: the base rates (5 minutes)
+#
+# Each training row is a woman with probability $q(0)$, so their number is binomial, and Clopper–Pearson
+# gives an interval: $\text{low} \le q(0) \le \text{high}$, except with probability $\varepsilon_b$.
+#
+# We want *upper* bounds on $\alpha_s = 1/(2\,q(s))$, which is large when $q(s)$ is *small*. The smallest
+# plausible $q(0)$ is $\text{low}$. Since $q(1) = 1 - q(0)$, the smallest plausible $q(1)$ is $1 - \text{high}$.
+# A bar marks an upper bound:
+#
+# $$\bar\alpha_0 = \frac{1}{2\,\text{low}}, \qquad \bar\alpha_1 = \frac{1}{2\,(1 - \text{high})}$$
+#
+# This step may use the training rows, because it only counts the groups and never looks at a cell.
+#
+# ### Exercise 1 (recall): Lemma 1
+#
+# Call `bounds.clopper_pearson(successes, trials, epsilon)`, which returns `(low, high)`.
+
+
+# %%
+def lemma_1(counts, epsilon):
+    """The two upper bounds on α_0 and α_1."""
+    ### BEGIN SOLUTION
+    low, high = bounds.clopper_pearson(counts[:, 0].sum(), counts.sum(), epsilon)
+    return np.array([1 / (2 * low), 1 / (2 * (1 - high))])
+    ### END SOLUTION
+
+
+# %%
+check("04.lemma_1", lemma_1)
+
+# %% [markdown]
+# The library's version, with $\varepsilon_b = 0.005$, lands a little above the true 1.5 and 0.75, as it should.
+
+# %%
+alpha = bounds.base_rate_bounds(train, 0.005)
+alpha
+
+# %% [markdown]
+# ## 3. Lemma 2: inside each cell (10 minutes)
+#
+# Take the validation rows that fell in cell $i$. However many they are, each is a woman with probability
+# $q_i(0)$. So Clopper–Pearson applies again, and gives $\text{low}_i \le q_i(0) \le \text{high}_i$.
+#
+# **Step 1.** We need all $k$ intervals to hold at once. By the union bound, they do, except with
+# probability $\varepsilon_c$, if each is built at $\varepsilon_c / k$.
+#
+# **Step 2.** This time we multiply by the share, so we want it as *large* as is plausible:
+# $q_i(0) \le \text{high}_i$ and $q_i(1) \le 1 - \text{low}_i$.
+#
+# **Step 3.** Replace every factor by its upper bound:
+#
+# $$\max\big(\alpha_0\, q_i(0),\; \alpha_1\, q_i(1)\big) \;\le\; t_i = \max\big(\bar\alpha_0\, \text{high}_i,\; \bar\alpha_1\, (1 - \text{low}_i)\big)$$
+#
+# The training rows would not do here. An encoder that was fitted on them may have drawn its cells to look
+# well mixed on exactly those rows.
+#
+# ### Exercise 2 (practice): Lemma 2
+
+
+# %%
+def lemma_2(counts, alpha, epsilon):
+    """An array with the bound t_i of each cell. `alpha` is the result of Lemma 1."""
+    ### BEGIN SOLUTION
+    low, high = bounds.clopper_pearson(counts[:, 0], counts.sum(axis=1), epsilon / len(counts))
+    return np.maximum(alpha[0] * high, alpha[1] * (1 - low))
+    ### END SOLUTION
+
+
+# %%
+check("04.lemma_2", lemma_2)
+
+# %% [markdown]
+# With $\varepsilon_c = 0.04$, every $t_i$ lies above the value that it stands in for.
+
+# %%
+t = bounds.cell_bounds(validation, alpha, 0.04)
+pd.DataFrame({"true max(...)": true_max, "t": t}, index=town().index)
+
+# %% [markdown]
+# ## 4. Lemma 3: the sum (5 minutes)
+#
+# We now know that $\mathrm{BA}^* \le \sum_i p(i)\, t_i$, and only the $p(i)$ are left. We could bound each, but
+# there is a cheaper way. Draw one person, and write down the $t_i$ of their cell. The *expectation* of that
+# number is exactly $\sum_i p(i)\, t_i$.
+#
+# The $n$ test rows are $n$ such draws, and all lie between the smallest and the largest $t_i$. That is what
+# Hoeffding's inequality needs. Except with probability $\varepsilon_s$,
+#
+# $$\sum_i p(i)\, t_i \;\le\; S = \big(\text{mean of } t \text{ over the test rows}\big) + (\max t - \min t) \sqrt{\frac{\ln(1/\varepsilon_s)}{2n}}$$
+#
+# Hoeffding also needs the $t_i$ to be fixed before the rows are drawn. They were made from the training and
+# validation rows, and this is why there is a third set.
+#
+# ### Exercise 3 (practice): Lemma 3
+
+
+# %%
+def lemma_3(counts, t, epsilon):
+    """The bound S on the adversary's balanced accuracy. `t` is the result of Lemma 2."""
+    ### BEGIN SOLUTION
+    sizes = counts.sum(axis=1)
+    n = sizes.sum()
+    return sizes @ t / n + (t.max() - t.min()) * np.sqrt(np.log(1 / epsilon) / (2 * n))
+    ### END SOLUTION
+
+
+# %%
+check("04.lemma_3", lemma_3)
+
+# %% [markdown]
+# ## 5. Spend the budget (10 minutes)
+#
+# If no lemma fails, then $\mathrm{BA}^* \le S$, and so by lesson 02 every classifier has
+#
+# $$\Delta(g) \;\le\; \mathrm{TV} = 2\,\mathrm{BA}^* - 1 \;\le\; T = 2S - 1.$$
+#
+# By the union bound once more, the chance that some lemma fails is at most
+# $\varepsilon_b + \varepsilon_c + \varepsilon_s$. So $\varepsilon$ is a budget. The paper spends 10% of it on Lemma 1, 80% on
+# Lemma 2 and 10% on Lemma 3.
+#
+# ### Exercise 4 (practice): the whole certificate
+#
+# Chain your three lemmas with that budget, and clip $T$ to the range from 0 to 1. If you skipped one, use
+# `bounds.base_rate_bounds`, `bounds.cell_bounds` or `bounds.sum_bound` in its place.
+
+
+# %%
+def certificate(train, validation, test, epsilon):
+    """The bound T on the gap, from three tables of counts."""
+    ### BEGIN SOLUTION
+    alpha = lemma_1(train, 0.1 * epsilon)
+    t = lemma_2(validation, alpha, 0.8 * epsilon)
+    S = lemma_3(test, t, 0.1 * epsilon)
+    return np.clip(2 * S - 1, 0, 1)
+    ### END SOLUTION
+
+
+# %%
+check("04.certificate", certificate)
+
+# %% [markdown]
+# Here is the number for the bank's contract.
+
+# %%
+T = bounds.lemma_bound(train, validation, test, epsilon=0.05)
+print(f"T = {T:.2f}, for a true TV of {truth:.2f}")
+
+# %% [markdown]
+# Of the three predictions, 0.55 was nearest. The distance from the truth to the bound is its **slack**, and
+# this much slack surprises most people. Would another budget help? **Try** more rows, then another $\varepsilon$.
+
+# %%
+explore("04.budget")
+
+# %% [markdown]
+# **Notice** how flat the curve is: unless a lemma is starved, the split hardly matters. Rows matter far more. A hundred
+# times the rows cut the slack to about a tenth, while a hundred times less risk adds less than half to it.
+
+# %% tags=["claims"]
+assert (alpha > true_alpha).all() and (t > true_max).all() and abs(T - 0.55) < abs(T - 0.42)
+typical = [np.round(rows * population / 300) for rows in (6300, 2700, 1000)]
+slack = bounds.lemma_bound(*typical) - truth
+assert 0.08 < (bounds.lemma_bound(*(100 * part for part in typical)) - truth) / slack < 0.12
+assert 1 < (bounds.lemma_bound(*typical, epsilon=0.0005) - truth) / slack < 1.5
+
+# %% [markdown]
+# ## 6. Test the guarantee, and hunt a misprint (15 minutes)
+#
+# The guarantee speaks of many samples, so we can test it with many. The share of samples in which a bound
+# holds is its **coverage**; the rest is its **failure rate**, which must not exceed $\varepsilon$.
+# **Try** to make the certificate fail, with few rows or a reckless $\varepsilon$.
+
+# %%
+explore("04.coverage")
+
+# %% [markdown]
+# **Notice** that even when half of the bounds are allowed to fail, none does. The certificate prepares for bad luck
+# in every interval at once, and that almost never comes. It is safe, and wasteful.
+#
+# A test that always passes would prove little, so let us give it something to catch. These are the three lemmas
+# as the paper's draft prints them. One has a misprint. Do not look too closely yet: find it by experiment.
+
+
+# %%
+def draft(train, validation, test):
+    low, high = bounds.clopper_pearson(train[:, 0].sum(), train.sum(), 0.005)
+    alpha = np.array([1 / (2 * low), 1 / (2 * (1 - high))])  # Lemma 1
+    low, high = bounds.clopper_pearson(validation[:, 0], validation.sum(axis=1), 0.04 / 4)
+    t = np.maximum(alpha[0] * low, alpha[1] * (1 - high))  # Lemma 2
+    mean = test.sum(axis=1) @ t / test.sum()
+    S = mean + bounds.hoeffding(test.sum(), 0.005, t.max() - t.min())  # Lemma 3
+    return alpha, t, S
+
+
+# %% [markdown]
+# We run it on 1,000 samples, and keep what each lemma claimed.
+
+# %%
+samples = [draw_tables(rng) for _ in range(1000)]
+alphas, ts, Ss = map(np.array, zip(*(draft(*tables) for tables in samples), strict=True))
+upper_bounds(2 * Ss - 1, truth, xlabel="the draft's bound on TV")
+
+# %% [markdown]
+# At most 5% of these bounds may lie below the truth, and far more do. Yet each one, seen alone, looks
+# perfectly reasonable. Only a known population shows the fault.
+#
+# To find the guilty lemma, hold each to its *own* promise. Lemma 1 promises to lie above the true $\alpha_s$,
+# Lemma 2 above each cell's true maximum, and Lemma 3 above $\sum_i p(i)\, t_i$ for the $t$ that it was given.
+
+# %%
+drafted = {1: alphas, 2: ts, 3: Ss[:, None]}
+truths = {1: true_alpha, 2: true_max, 3: (ts @ true_p)[:, None]}
+
+# %% [markdown]
+# ### Exercise 5 (hard): hold a lemma to its promise
+#
+# `claimed` has a row for each sample and a column for each upper bound. `truth` holds the true values, in a shape
+# that NumPy can compare with it. A lemma promises that **all** of its bounds hold together.
+
+
+# %%
+def failure_rate(claimed, truth):
+    """The share of samples in which the promise is broken."""
+    ### BEGIN SOLUTION
+    return (claimed < truth).any(axis=1).mean()
+    ### END SOLUTION
+
+
+# %%
+check("04.failure_rate", failure_rate)
+
+# %% [markdown]
+# ### Exercise 6 (practice): name the lemma
+#
+# Use your function on `drafted` and `truths`. Which lemma, 1, 2 or 3, fails more often than its budget allows?
+
+# %%
+guilty = max(drafted, key=lambda n: failure_rate(drafted[n], truths[n]))  # SOLUTION
+
+# %%
+check("04.misprint", guilty)
+
+# %% [markdown]
+# <details><summary>What went wrong (open this once you have an answer)</summary>
+#
+# The draft's Lemma 2 has `low` and `high` swapped. It takes each group's share to be as *small* as is plausible, so it
+# subtracts a margin where it should add one. The authors' own program has the right form, and so does this library.
+# Notice which way the error points: the wrong bound is *smaller*, so it looks like better news.
+#
+# </details>
+#
+# With the right form, the same thousand samples give no failure at all.
+
+# %%
+failures = sum(bounds.lemma_bound(*tables) < truth for tables in samples)
+print(f"{failures} of {len(samples)} bounds fail")
+
+# %% tags=["claims"]
+rates = {n: (drafted[n] < truths[n]).any(axis=1).mean() for n in drafted}
+assert rates[1] <= 0.012 and rates[2] > 0.9 and rates[3] <= 0.005
+assert np.mean(2 * Ss - 1 < truth) > 0.15 and failures == 0
+assert all(bounds.lemma_bound(*tables, epsilon=0.5) >= truth for tables in samples[:200])
+
+# %% [markdown]
+# ## 7. Real people (5 minutes)
+#
+# `fk.certify` counts the rows and runs the lemmas for any encoder with cells. Here the cells are the leaves of a fair
+# decision tree, which you will build in the next lesson, on the Adult census data.
+
+# %%
+split = fk.load("adult").split()
+tree = fk.FairTree().fit(split.train.X, split.train.y, sensitive_features=split.train.s)
+on_adult = fk.certify(tree, split, method="lemmas")
+on_adult
+
+# %% [markdown]
+# The *estimate* is the TV of the held-out rows, 0.062, and the bound is about two and a half times that. Slack is the price
+# of a promise, but part of this price can be saved: [lesson 09](09_tighter_certificates.ipynb) proves the tighter bound that
+# `fk.certify` uses by default.
+#
+# German credit has only 1,000 rows. See what that does.
+
+# %%
+small = fk.load("german", sensitive="age").split()
+tree = fk.FairTree(max_cells=4).fit(small.train.X, small.train.y, sensitive_features=small.train.s)
+on_german = fk.certify(tree, small, method="lemmas")
+print(f"estimate {on_german.estimate:.2f}, bound {on_german.bound:.2f}")
+print(on_german.warning)
+
+# %% [markdown]
+# The bound is true, and too large to be of use. It does not say that the encoder is unfair. It says that so few rows cannot show it to be fair.
+
+# %% tags=["claims"]
+assert round(on_adult.estimate, 3) == 0.062 and 2.3 < on_adult.bound / on_adult.estimate < 2.7
+assert on_german.bound > 0.5 and on_german.warning
+
+# %% [markdown]
+# ## Open question
+#
+# The slack grows as a group gets smaller, because $\alpha_s$ is then large and multiplies every error. So the groups
+# that are easiest to overlook are also the hardest to protect with a certificate. What should a bank do about a group
+# of whom it has 200 records? Who bears the cost of collecting more?
+#
+# ## Summary
+#
+# - A certificate is an upper bound on TV that is wrong for at most a share $\varepsilon$ of samples.
+# - Three lemmas bound the base rates, each cell's mix, and the sum. Each has its own rows and its part of $\varepsilon$.
+# - Slack shrinks with the square root of the rows. The budget's split matters little.
+# - A wrong bound looks like a good one. Test it on a population where you know the truth.
+#
+# ## Notation
+#
+# | Symbol | Meaning |
+# | --- | --- |
+# | $q(s)$, $q_i(s)$ | the share of group $s$ in the population, and inside cell $i$ |
+# | $p(i)$ | the share of everybody who falls in cell $i$ |
+# | $\alpha_s$, $\bar\alpha_s$ | $1/(2\,q(s))$, and its upper bound from Lemma 1 |
+# | $t_i$ | the bound of cell $i$, from Lemma 2 |
+# | $S$, $T$ | the bound on $\mathrm{BA}^*$ from Lemma 3, and the bound $2S - 1$ on TV |
+# | $\varepsilon_b$, $\varepsilon_c$, $\varepsilon_s$ | the three lemmas' parts of $\varepsilon$ |
+#
+# ## What this does not promise
+#
+# - The rows must be independent draws from the population that the classifier will serve. If that shifts, the certificate lapses.
+# - The encoder must be fixed before anybody looks at the held-out rows. Picking the best of many certificates voids them all, unless you pay for it (lesson 09).
+# - $T$ bounds the gap in the *population*. The gap on a small sample can exceed it by chance (lesson 07).
+# - "95%" describes the method. This one certificate is either right or wrong, and we cannot tell which.
+#
+# ## Further reading
+#
+# - Jovanović, Balunović, Dimitrov and Vechev, *FARE: Provably Fair Representation Learning with Practical Certificates*, ICML 2023: the three lemmas.
+# - [The method](../docs/method.md): all of the library's bounds on one page. To read their code, run `bounds??` in a cell.

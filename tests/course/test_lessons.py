@@ -1,0 +1,110 @@
+"""What holds for every lesson. `pytest tests/course -k lesson02` tests one."""
+
+import re
+from urllib.parse import unquote
+
+import nbformat
+import numpy as np
+import pandas as pd
+import pytest
+
+from fairkit.course import building, exercises, exploring
+from fairkit.course.catalogue import all_lessons
+from fairkit.course.checking import judge
+
+pytestmark = pytest.mark.parametrize("lesson", all_lessons(), ids=lambda a: f"lesson{a.number}")
+
+PARTS = [
+    "**Predict", "**Goals", "**Before you start", "**Time", "## Open question", "## Summary",
+    "## Notation", "## What this does not promise", "## Further reading",
+]  # fmt: skip
+
+
+def test_the_notebooks_are_up_to_date(lesson):
+    assert building.is_current(lesson), "Run `make notebooks`."
+
+
+def test_it_has_the_parts_of_a_lesson_in_order(lesson):
+    places = {part: lesson.text.find(part) for part in PARTS}
+    assert min(places.values()) >= 0, places
+    assert sorted(PARTS, key=places.get) == PARTS
+    assert len(lesson.exercises) >= 4
+    assert lesson.exercises == list(exercises.of_lesson(lesson.number))
+    shown = set(re.findall(r'\bexplore\(\s*"([^"]+)"', lesson.text))
+    assert shown and shown == set(exploring.of_lesson(lesson.number))
+
+
+def test_no_solution_leaks_into_the_learners_copy(lesson):
+    cells = [cell for cell in nbformat.read(lesson.learner_copy, 4).cells if "outputs" in cell]
+    code = "\n".join(cell.source for cell in cells)
+    solutions = re.findall(r"### BEGIN SOLUTION\n(.*?)\n *### END SOLUTION", lesson.text, re.S)
+    solutions += re.findall(r"^(.*)  # SOLUTION$", lesson.text, re.M)
+    assert len(solutions) >= len(lesson.exercises)
+    assert "SOLUTION" not in code
+    assert not [solution for solution in solutions if f"{solution}\n" in f"{code}\n"]
+    for cell in cells:
+        if re.search(r"^check\(", cell.source, re.M):
+            assert cell.outputs[-1].data["text/plain"].startswith("Not attempted yet")
+
+
+def test_only_the_learners_copy_stores_outputs(lesson):
+    assert lesson.learner_copy.stat().st_size < 500_000
+    learner, solved = (nbformat.read(p, 4).cells for p in (lesson.learner_copy, lesson.solved_copy))
+    assert any("image/png" in out.get("data", {}) for c in learner for out in c.get("outputs", []))
+    assert not any(cell.get("outputs") for cell in solved)
+
+
+def test_its_links_lead_somewhere(lesson):
+    for path in (lesson.learner_copy, lesson.solved_copy):
+        text = "\n".join(c.source for c in nbformat.read(path, 4).cells if "outputs" not in c)
+        prose = re.sub(r"\$\$.*?\$\$|\$.*?\$|`.*?`", "", text, flags=re.S)
+        targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", prose)
+        assert targets
+        assert not [target for target in targets if not (path.parent / unquote(target)).exists()]
+
+
+def test_each_check_passes_the_solution_in_any_container(lesson):
+    for name, exercise in exercises.of_lesson(lesson.number).items():
+        assert exercise.hints, name
+        assert exercise.cases is None or len(exercise.cases) >= 3, name
+        for convert in (lambda value: value, _as_pandas):
+            answer = _converted(exercise.solution, convert, exercise.cases is not None)
+            assert judge(exercise, answer).passed, name
+
+
+def test_each_check_rejects_and_names_at_least_two_mistakes(lesson):
+    for name, exercise in exercises.of_lesson(lesson.number).items():
+        assert len(exercise.mistakes) >= 2, name
+        for mistake in exercise.mistakes:
+            feedback = judge(exercise, mistake.answer)
+            assert (feedback.status, feedback.message) == ("wrong", mistake.diagnosis), name
+
+
+def test_each_explorer_draws_at_the_ends_of_every_control(lesson):
+    for name, make in exploring.of_lesson(lesson.number).items():
+        explorer = make()
+        ends = {key: _ends(control) for key, control in explorer.controls.items()}
+        for key, values in ends.items():
+            pictures = {explorer.picture(**{key: value}) for value in values}
+            assert len(pictures) > 1, f"{name}: {key} changes nothing"
+        for side in (0, -1):
+            figure = explorer.figure(**{key: values[side] for key, values in ends.items()})
+            assert all(ax.get_xlabel() or ax.get_ylabel() or not ax.axison for ax in figure.axes)
+
+
+def _ends(control):
+    if isinstance(control.value, bool):
+        return [False, True]
+    if isinstance(control.value, str):
+        return list(control.options)
+    return [control.options[0][1], control.options[-1][1]]
+
+
+def _converted(solution, convert, is_function):
+    return (lambda *case: convert(solution(*case))) if is_function else convert(solution)
+
+
+def _as_pandas(value):
+    if isinstance(value, float):
+        return np.float64(value)
+    return pd.Series(value) if isinstance(value, np.ndarray) and value.ndim == 1 else value
