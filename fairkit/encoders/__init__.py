@@ -2,7 +2,15 @@
 
 from fairkit.encoders.base import CellEncoder
 from fairkit.encoders.kmeans import KMeansEncoder
+from fairkit.encoders.saving import load_encoder, save_encoder
 from fairkit.encoders.score import ScoreEncoder
 from fairkit.encoders.tree import FairTree
 
-__all__ = ["CellEncoder", "FairTree", "KMeansEncoder", "ScoreEncoder"]
+__all__ = [
+    "CellEncoder",
+    "FairTree",
+    "KMeansEncoder",
+    "ScoreEncoder",
+    "load_encoder",
+    "save_encoder",
+]

@@ -44,6 +44,7 @@ class CellEncoder(TransformerMixin, BaseEstimator):
 
     cell_counts_: np.ndarray
     representatives_: pd.DataFrame
+    extra_: dict[str, Any]  # Only after `load_encoder`: what was saved with the encoder.
 
     def fit(self, X: Any, y: Any, *, sensitive_features: Any) -> Self:
         """Learn the cells. If the sensitive column is still in `X`, it is not used as a feature."""
@@ -54,6 +55,12 @@ class CellEncoder(TransformerMixin, BaseEstimator):
     def n_cells_(self) -> int:
         self._check_fitted()
         return len(self.cell_counts_)
+
+    @property
+    def cell_labels_(self) -> np.ndarray:
+        """The most common training label in each cell."""
+        self._check_fitted()
+        return self.classes_[self.cell_counts_.sum(axis=2).argmax(axis=1)]
 
     def apply(self, X: Any) -> np.ndarray:
         """The cell of each row, from 0 to `n_cells_` − 1."""
@@ -68,7 +75,7 @@ class CellEncoder(TransformerMixin, BaseEstimator):
     def predict(self, X: Any) -> np.ndarray:
         """The most common training label in each row's cell."""
         cells = self.apply(X)
-        return self.classes_[self.cell_counts_.sum(axis=2).argmax(axis=1)][cells]
+        return self.cell_labels_[cells]
 
     def score(self, X: Any, y: Any) -> float:
         """The accuracy of `predict`."""
@@ -96,7 +103,7 @@ class CellEncoder(TransformerMixin, BaseEstimator):
             raise ValueError("X has no features, apart from the sensitive column. Add some.")
         columns, values = zip(*(Column.learn(data.X[name]) for name in data.X), strict=True)
 
-        vars(self).pop("cell_counts_", None)  # A refit that fails must not leave the old cells.
+        self.__dict__.pop("cell_counts_", None)  # A refit that fails must not leave the old cells.
         self.columns_ = list(columns)
         self.feature_names_in_ = np.fromiter(inputs.as_frame(X).columns, dtype=object)
         self.n_features_in_ = len(self.feature_names_in_)

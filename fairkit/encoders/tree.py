@@ -49,7 +49,7 @@ class TreeEncoder(CellEncoder):
         shared = copy.copy(self)
         grown = shared._grower(shared._learn(X, y, sensitive_features))
 
-        def member(**settings: Any) -> Self:
+        def member(**settings: Any) -> Any:
             for name in settings:
                 checks.one_of("setting", name, ["max_cells", "gamma", "min_cell_size"])
             encoder = copy.copy(shared).set_params(**settings)

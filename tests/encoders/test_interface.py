@@ -111,12 +111,16 @@ DTYPES = {
 
 @pytest.mark.parametrize("dtype", DTYPES)
 @pytest.mark.parametrize("gaps", [False, True])
-def test_every_dtype(dtype, gaps, encoder):
+def test_every_dtype(dtype, gaps, encoder, tmp_path):
     column = DTYPES[dtype].where(LEVEL.index > 3) if gaps else DTYPES[dtype]
     X, y = pd.DataFrame({"x": column, "empty": None, "nan": np.nan}), LEVEL > 1
     encoder.fit(X, y, sensitive_features=LEVEL.index // 4 % 2)
     assert (encoder.predict(X) == y)[4:].all()
     assert len(encoder.transform(X)) == 400 and len(encoder.describe()) >= 2
+    fk.save_encoder(encoder, tmp_path / "encoder.json")
+    loaded = fk.load_encoder(tmp_path / "encoder.json")
+    pd.testing.assert_frame_equal(loaded.transform(X), encoder.transform(X))
+    assert loaded.describe() == encoder.describe()
 
 
 def test_an_identifier_is_refused(encoder):

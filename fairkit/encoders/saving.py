@@ -1,0 +1,86 @@
+"""Keep a fitted encoder in a JSON file, which runs no code when it is opened, unlike a pickle."""
+
+import hashlib
+import json
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from fairkit import checks
+from fairkit.encoders.base import CellEncoder
+from fairkit.encoders.state import encoder_of, state_of
+from fairkit.paths import written_whole
+
+FORMAT, VERSION = "fairkit-encoder", 1
+
+
+def save_encoder(
+    encoder: CellEncoder, path: str | Path, extra: dict[str, Any] | None = None
+) -> None:
+    """Write a fitted `FairTree`, `ScoreEncoder` or `KMeansEncoder` to `path`, whole or not at all.
+
+    `extra` is any dict that JSON can hold. `load_encoder` gives it back as `encoder.extra_`.
+    """
+    extra = getattr(encoder, "extra_", {}) if extra is None else extra
+    try:
+        extra = json.loads(json.dumps({**extra}, allow_nan=False))
+    except (TypeError, ValueError) as error:
+        raise ValueError(
+            f"extra must be a dict of text, finite numbers, lists and dicts: {error}."
+        ) from None
+    contents = {"extra": extra, "encoder": state_of(encoder)}
+    document = {"format": FORMAT, "version": VERSION, "sha256": _digest(contents), **contents}
+    text = json.dumps(document, allow_nan=False, separators=(",", ":"))
+    try:
+        with written_whole(path) as draft:
+            draft.write_text(text + "\n", encoding="utf-8")
+    except OSError as error:
+        raise ValueError(f"Cannot write {path}: {error.strerror}. Choose another path.") from error
+
+
+def load_encoder(path: str | Path) -> CellEncoder:
+    """The encoder that `save_encoder` wrote to `path`. It is the same function as it was."""
+    document = _read(Path(path))
+    try:
+        contents = {"extra": document["extra"], "encoder": document["encoder"]}
+        # One changed digit would be another encoder, for which the certificate does not hold.
+        if document["sha256"] != _digest(contents):
+            raise ValueError("its contents have changed since it was saved")
+        encoder = encoder_of(contents["encoder"])
+        # Parts that do not fit together should show now, and not at the first use.
+        encoder.transform(pd.DataFrame(index=[0], columns=list(encoder.feature_names_in_)))
+    except (LookupError, TypeError, ValueError, AttributeError) as error:
+        cause = f"it lacks {error}" if isinstance(error, KeyError) else error
+        raise ValueError(
+            f"{path} is damaged: {cause}. Use another copy, or save the encoder again."
+        ) from error
+    encoder.extra_ = contents["extra"]
+    return encoder
+
+
+def _read(path: Path) -> dict[str, Any]:
+    """The JSON in `path`, if it is of our format and version."""
+    mend = "Give a file that save_encoder or `fairkit certify --save` wrote."
+    try:
+        checks.within_limit(path.stat().st_size, checks.MAX_FILE_BYTES, f"bytes in {path}", mend)
+        stored = path.read_bytes()
+    except OSError as error:
+        raise ValueError(f"Cannot read {path}: {error.strerror}. {mend}") from error
+    try:
+        document = json.loads(stored)
+    except (ValueError, RecursionError) as error:
+        raise ValueError(f"{path} is damaged, or is not JSON ({error}). {mend}") from error
+    if not isinstance(document, dict) or document.get("format") != FORMAT:
+        raise ValueError(f"{path} is not a saved fairkit encoder. {mend}")
+    if document.get("version") != VERSION:
+        raise ValueError(
+            f"{path} has version {document.get('version')!r}, and this fairkit reads version "
+            f"{VERSION}. If a newer fairkit saved it, upgrade."
+        )
+    return document
+
+
+def _digest(contents: dict[str, Any]) -> str:
+    """A checksum of the values, whatever their layout in the file."""
+    return hashlib.sha256(json.dumps(contents, sort_keys=True).encode("utf-8")).hexdigest()

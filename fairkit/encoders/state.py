@@ -1,0 +1,163 @@
+"""A fitted encoder as dicts, lists, text and finite numbers, and back."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from fairkit import checks
+from fairkit.datasets.fingerprint import Fingerprint
+from fairkit.encoders.base import CellEncoder
+from fairkit.encoders.boosting import Booster, Trees
+from fairkit.encoders.columns import Column
+from fairkit.encoders.growth import Nodes
+from fairkit.encoders.kmeans import Coordinates, KMeansEncoder
+from fairkit.encoders.score import ScoreEncoder
+from fairkit.encoders.scores import Lean, Scores
+from fairkit.encoders.splits import Question
+from fairkit.encoders.tagged import tagged, untagged
+from fairkit.encoders.tree import FairTree, TreeEncoder
+
+State = dict[str, Any]
+
+_KINDS = {kind.__name__: kind for kind in (FairTree, ScoreEncoder, KMeansEncoder)}
+
+
+def state_of(encoder: CellEncoder) -> State:
+    """All that `encoder` was told and has learnt."""
+    if type(encoder) not in _KINDS.values():
+        raise ValueError(
+            f"Cannot save a {type(encoder).__name__}. Pass one of {checks.listing(_KINDS)}."
+        )
+    encoder._check_fitted()
+    fingerprint = encoder.fingerprint_
+    state = {
+        "kind": type(encoder).__name__,
+        "settings": {name: tagged(value) for name, value in encoder.get_params().items()},
+        "input_names": [tagged(name) for name in encoder.feature_names_in_],
+        "named_input": encoder.named_input_,
+        "columns": [
+            [tagged(c.name), c.kind, [tagged(value) for value in c.categories], c.has_missing]
+            for c in encoder.columns_
+        ],
+        "labels": [tagged(label) for label in pd.Series(encoder.classes_)],
+        "groups": [tagged(group) for group in encoder.groups_],
+        "positive": tagged(encoder.positive_),
+        "fingerprint": {
+            # As text, since many programs round a JSON number of 64 bits.
+            "labels": fingerprint.labels.astype(">u8").tobytes().hex(),
+            "values": fingerprint.values.astype(">u8").tobytes().hex(),
+            "positional": fingerprint.positional,
+        },
+    }
+    if isinstance(encoder, TreeEncoder):
+        state["tree"] = _tree_state(encoder.nodes_)
+    if isinstance(encoder, ScoreEncoder):
+        state["scores"] = _scores_state(encoder.scores_)
+    if isinstance(encoder, KMeansEncoder):
+        state["clusters"] = {
+            "scaling": {str(j): _listed(v) for j, v in encoder.coordinates_.scaling.items()},
+            "axes": {str(j): v.tolist() for j, v in encoder.coordinates_.axes.items()},
+            "centres": _listed(encoder.centres_),
+            "counts": encoder.cell_counts_.tolist(),
+            "typical": _listed(encoder.typical_),
+        }
+    return state
+
+
+def encoder_of(state: State) -> CellEncoder:
+    """The reverse of `state_of`."""
+    encoder = _KINDS[state["kind"]](**{k: untagged(v) for k, v in state["settings"].items()})
+    encoder.feature_names_in_ = np.fromiter(map(untagged, state["input_names"]), dtype=object)
+    encoder.n_features_in_ = len(encoder.feature_names_in_)
+    encoder.named_input_ = state["named_input"]
+    encoder.columns_ = [
+        Column(untagged(name), kind, tuple(map(untagged, categories)), has_missing)
+        for name, kind, categories, has_missing in state["columns"]
+    ]
+    encoder.classes_ = pd.Series([untagged(label) for label in state["labels"]]).to_numpy()
+    encoder.groups_ = [untagged(group) for group in state["groups"]]
+    encoder.positive_ = untagged(state["positive"])
+    labels, values = (
+        np.frombuffer(bytes.fromhex(state["fingerprint"][part]), ">u8").astype(np.uint64)
+        for part in ("labels", "values")
+    )
+    encoder.fingerprint_ = Fingerprint(labels, values, state["fingerprint"]["positional"])
+    if isinstance(encoder, ScoreEncoder):
+        encoder.scores_ = _scores(state["scores"])
+    if isinstance(encoder, TreeEncoder):
+        encoder._keep(_tree(state["tree"]))
+    if isinstance(encoder, KMeansEncoder):
+        saved = state["clusters"]
+        scaling, axes = _by_column(saved["scaling"], float), _by_column(saved["axes"], int)
+        encoder.coordinates_ = Coordinates(scaling, axes)
+        encoder.centres_ = _floats(saved["centres"])
+        encoder._keep(np.array(saved["counts"]), _floats(saved["typical"]))
+    return encoder
+
+
+def _tree_state(nodes: Nodes) -> State:
+    return {
+        "splits": [
+            [node, question.column, tagged(question.threshold), list(question.categories)]
+            for node, question in nodes.splits
+        ],
+        "counts": nodes.counts.tolist(),
+        "typical": _listed(nodes.typical),
+    }
+
+
+def _tree(state: State) -> Nodes:
+    splits = [
+        (node, Question(column, untagged(threshold), tuple(categories)))
+        for node, column, threshold, categories in state["splits"]
+    ]
+    return Nodes(splits, np.array(state["counts"]), _floats(state["typical"]))
+
+
+def _scores_state(scores: Scores) -> State:
+    return {
+        "label_model": _booster_state(scores.label_model),
+        "leans": [vars(lean) | {"model": _booster_state(lean.model)} for lean in scores.leans],
+        "prices": _listed(scores.prices),
+    }
+
+
+def _scores(state: State) -> Scores:
+    leans = [Lean(**lean | {"model": _booster(lean["model"])}) for lean in state["leans"]]
+    return Scores(_booster(state["label_model"]), leans, _floats(state["prices"]))
+
+
+def _booster_state(booster: Booster) -> State:
+    rates = {str(j): _listed(rates) for j, rates in booster.rates.items()}
+    return {name: _listed(array) for name, array in vars(booster.trees).items()} | {"rates": rates}
+
+
+def _booster(state: State) -> Booster:
+    trees = Trees(
+        baseline=float(state["baseline"]),
+        number=_floats(state["number"]),
+        missing_left=np.array(state["missing_left"], dtype=bool),
+        **{name: np.array(state[name], dtype=int) for name in ("roots", "column", "left", "right")},
+    )
+    splits = np.flatnonzero(trees.column >= 0)
+    if (np.minimum(trees.left, trees.right)[splits] <= splits).any():
+        raise ValueError("a boosted tree has a loop")
+    return Booster(_by_column(state["rates"], float), trees)
+
+
+def _listed(array: Any) -> Any:
+    """An array as nested lists. Strict JSON has no NaN or infinity, so those become text."""
+    array = np.asarray(array)
+    listed, odd = array.astype(object), ~np.isfinite(array)
+    listed[odd] = array[odd].astype(str)
+    return listed.tolist()
+
+
+def _floats(listed: Any) -> np.ndarray:
+    return np.array(listed, dtype=float)
+
+
+def _by_column(state: State, dtype: type) -> dict[int, np.ndarray]:
+    in_order = sorted(state.items(), key=lambda item: int(item[0]))  # JSON keys have no order.
+    return {int(j): np.array(values, dtype=dtype) for j, values in in_order}
