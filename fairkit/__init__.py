@@ -4,6 +4,7 @@ from fairkit import bounds, metrics
 from fairkit.certificate import Certificate, certify
 from fairkit.datasets import Dataset, Split, load, read_table
 from fairkit.encoders import FairTree, KMeansEncoder, ScoreEncoder, load_encoder, save_encoder
+from fairkit.experiments.tuning import TargetMissed, Tuned, tune
 
 __all__ = [
     "Certificate",
@@ -12,6 +13,8 @@ __all__ = [
     "KMeansEncoder",
     "ScoreEncoder",
     "Split",
+    "TargetMissed",
+    "Tuned",
     "bounds",
     "certify",
     "load",
@@ -19,4 +22,5 @@ __all__ = [
     "metrics",
     "read_table",
     "save_encoder",
+    "tune",
 ]
