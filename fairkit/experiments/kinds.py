@@ -10,6 +10,8 @@ import pandas as pd
 KINDS = {
     "study": "fairkit.experiments.studies:RepeatedStudy",
     "network_pool": "fairkit.experiments.pools:NetworkPool",
+    "tuning": "fairkit.experiments.tuning_runs:TuningRuns",
+    "score_transfer": "fairkit.experiments.score_transfer:ScoreTransfer",
 }
 
 Task = dict[str, Any]

@@ -1,0 +1,7 @@
+# The score encoder and the fair tree at a like bound, on five tasks that neither was fitted for.
+version: 1
+experiment: score_transfer
+dataset: [adult, diabetes]
+max_cells: [8, 50]
+max_bound: 0.1
+n_seeds: 3

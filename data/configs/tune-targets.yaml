@@ -1,0 +1,7 @@
+# What tune reaches at a certified 0.05 with its defaults, on five splits of each data set.
+version: 1
+experiment: tuning
+dataset: [adult, acs_income_ca]
+encoder: [score, tree]
+max_bound: 0.05
+n_seeds: 5
