@@ -1,0 +1,141 @@
+import itertools
+import json
+import subprocess
+import sys
+
+import pytest
+
+from fairkit.mobo import Integer, Real
+
+
+@pytest.fixture
+def log(tmp_path):
+    return tmp_path / "new folder" / "search.jsonl"
+
+
+def test_each_trial_is_on_disk_before_the_next_starts(search, hills, log):
+    seen = []
+    study = search(
+        lambda x, k: seen.append(log.read_bytes().count(b"\n")) or hills(x, k),
+        batch_size=2,
+        n_iter=1,
+        log=log,
+    )
+    assert seen == list(range(6))
+    records = [json.loads(line) for line in log.read_bytes().splitlines()]
+    assert [record["params"] for record in records] == [trial.params for trial in study.history]
+
+
+@pytest.mark.filterwarnings("ignore:.* of the trials failed")
+@pytest.mark.parametrize("acquisition", ["qnehvi", "qehvi", "qnparego", "random"])
+def test_a_log_cut_anywhere_resumes_to_the_same_trials(search, hills, log, acquisition):
+    calls = []
+
+    def objective(x, k):
+        calls.append(x)
+        return hills(x, k) if k else 1 / 0
+
+    settings = {"acquisition": acquisition, "n_init": 2, "n_iter": 2, "batch_size": 2, "log": log}
+    whole = search(objective, **settings)
+    text = log.read_bytes()
+    ends = [0, *itertools.accumulate(map(len, text.splitlines(keepends=True)))]
+    # In the first line, a whole line but for its end, between steps, inside a batch, and uncut.
+    for cut in (5, ends[2] - 1, ends[3], ends[4], ends[5] + 40, ends[6]):
+        log.write_bytes(text[:cut])
+        calls.clear()
+        assert search(objective, **settings).history == whole.history
+        assert log.read_bytes() == text
+        assert len(calls) == 6 - text[:cut].count(b"\n")
+
+
+def test_a_killed_process_resumes(search, log):
+    program = """
+import os, sys
+from fairkit.mobo import Real, optimize
+calls = []
+def objective(x):
+    calls.append(x)
+    return os._exit(9) if len(calls) == 6 else {"u": x, "v": -x}
+optimize(objective, {"x": Real(0, 1)}, {"u": -0.2, "v": -0.2}, acquisition="random", n_init=4,
+         progress=False, log=sys.argv[1])
+"""
+    assert subprocess.run([sys.executable, "-c", program, log], check=False).returncode == 9
+    calls, settings = [], {"space": {"x": Real(0, 1)}, "acquisition": "random"}
+    resumed = search(lambda x: calls.append(x) or {"u": x, "v": -x}, log=log, **settings)
+    assert len(calls) == 2
+    assert resumed.history == search(lambda x: {"u": x, "v": -x}, **settings).history
+
+
+def test_an_interrupt_keeps_what_is_done(search, hills, log):
+    count = itertools.count()
+
+    def impatient(x, k):
+        if next(count) == 5:
+            raise KeyboardInterrupt
+        return hills(x, k)
+
+    with pytest.warns(RuntimeWarning, match="Interrupted after 5 trials"):
+        stopped = search(impatient, log=log)
+    whole = search()
+    assert stopped.interrupted and stopped.history == whole.history[:5]
+    assert search(log=log).history == whole.history
+
+
+def test_more_steps_extend_a_log_and_fewer_leave_it_whole(search, log):
+    search(n_iter=1, log=log)
+    assert search(n_iter=2, log=log).history == search(n_iter=2).history
+    assert len(search(n_iter=0, log=log).trials) == 4
+    assert log.read_bytes().count(b"\n") == 6
+
+
+def test_a_mended_objective_starts_again(search, log):
+    with pytest.raises(ZeroDivisionError):
+        search(lambda x, k: 1 / 0, log=log)
+    assert search(n_iter=0, log=log).history == search(n_iter=0).history
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"seed": 1},
+        {"acquisition": "qehvi"},
+        {"n_init": 5},
+        {"batch_size": 2},
+        {"ref_point": {"u": 0, "v": 0}},
+        {"at_least": {"u": -1}},
+        {"space": {"x": Real(0, 2), "k": Integer(0, 9)}},
+        {"candidates": [{"x": 0.5, "k": k} for k in range(9)]},
+    ],
+    ids=lambda change: next(iter(change)),
+)
+def test_a_log_from_other_settings_is_refused_and_kept(search, log, change):
+    search(n_iter=0, log=log)
+    text = log.read_bytes() + b'{"version": 1, "tri'
+    log.write_bytes(text)
+    with pytest.raises(ValueError, match=f"other settings: {next(iter(change))} was"):
+        search(log=log, **change)
+    assert log.read_bytes() == text
+
+
+@pytest.mark.parametrize(
+    ("edit", "message"),
+    [
+        (lambda text: text.replace(b'"version": 1', b'"version": 2'), "has version 2"),
+        (lambda text: text.replace(b'"trial": 1,', b"#"), "line 2 is damaged"),
+        (lambda text: text + text, "line 5 is damaged"),
+        (lambda text: b"name,age\nAda,36\n", "line 1 is damaged"),
+        (lambda text: b"my only copy", "not the log of a search"),
+    ],
+)
+def test_a_file_that_is_not_our_log_is_refused_and_kept(search, log, edit, message):
+    search(n_iter=0, log=log)
+    text = edit(log.read_bytes())
+    log.write_bytes(text)
+    with pytest.raises(ValueError, match=message):
+        search(log=log)
+    assert log.read_bytes() == text
+
+
+def test_a_folder_is_no_log(search, tmp_path):
+    with pytest.raises(ValueError, match="cannot be written"):
+        search(log=tmp_path)

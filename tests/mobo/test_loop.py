@@ -1,0 +1,226 @@
+import subprocess
+import sys
+
+import numpy as np
+import pandas as pd
+import pytest
+import torch
+
+from fairkit.mobo import ACQUISITIONS, Integer, gp
+
+MODELLED = [name for name in ACQUISITIONS if name != "random"]
+
+# A search that goes well says nothing.
+pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning", "error::UserWarning")
+
+
+def chosen(study):
+    """The trials after the start, none of which may have fallen back on a random draw."""
+    later = study.trials.query("step > 0")
+    assert later.source.nunique() == 1 and later.source.iloc[0] in MODELLED
+    return later
+
+
+@pytest.mark.parametrize("acquisition", MODELLED)
+def test_a_search_closes_in_on_a_known_front(search, acquisition):
+    x = np.linspace(0.2, 0.6, 2001)
+    u, v = 0.2 - (x - 0.2) ** 2, 0.2 - (x - 0.6) ** 2
+    best = u @ np.diff(v, prepend=0)
+    study = search(acquisition=acquisition, n_iter=12)
+    control = search(acquisition="random", n_iter=12)
+    assert control.hypervolume() < study.hypervolume() <= best
+    assert study.hypervolume() > 0.85 * best
+    assert len(chosen(study)) == 12
+
+
+@pytest.mark.parametrize("acquisition", ACQUISITIONS)
+def test_the_seed_alone_decides_the_trials(search, acquisition):
+    first = search(acquisition=acquisition, n_iter=2, seed=3)
+    torch.manual_seed(99)
+    state = torch.get_rng_state()
+    assert search(acquisition=acquisition, n_iter=2, seed=3).history == first.history
+    assert torch.equal(torch.get_rng_state(), state)
+    assert search(acquisition="random", seed=3).history[:4] == first.history[:4]
+    assert search(n_iter=0, seed=4).history != first.history[:4]
+
+
+def test_the_units_of_the_outcomes_do_not_matter(search, hills):
+    def in_millions(x, k):
+        return {name: value * 2**20 for name, value in hills(x, k).items()}
+
+    scaled = search(in_millions, ref_point={"u": -0.2 * 2**20, "v": -0.2 * 2**20})
+    pd.testing.assert_frame_equal(scaled.trials[["x", "k"]], search().trials[["x", "k"]])
+
+
+@pytest.mark.parametrize("acquisition", ACQUISITIONS)
+@pytest.mark.parametrize("size", [3, 40], ids=["listed", "searched"])
+def test_no_configuration_comes_twice_after_rounding_or_in_a_batch(search, acquisition, size):
+    study = search(
+        lambda a, b: {"u": a + b, "v": a + b},  # one corner is best, and tempts every step
+        space={"a": Integer(1, size), "b": Integer(1, size)},
+        acquisition=acquisition,
+        batch_size=3,
+    )
+    assert len(study.trials) == min(13, size**2)
+    assert not study.trials.duplicated(["a", "b"]).any()
+
+
+@pytest.mark.parametrize("acquisition", MODELLED)
+def test_a_batch_spreads_out(search, acquisition):
+    study = search(acquisition=acquisition, n_init=12, n_iter=1, batch_size=4)
+    assert study.trials.step.tolist() == [0] * 12 + [1] * 4
+    assert np.diff(np.sort(chosen(study).x)).min() > 0.01  # not four near-copies of the best
+
+
+@pytest.mark.parametrize("acquisition", ACQUISITIONS)
+def test_a_pool_is_used_up_and_never_left(search, acquisition):
+    pool = pd.DataFrame({"x": [0.1, 0.3, 0.5, 0.7, 0.9, 1.0, 0.1], "k": 3, "note": "ignored"})
+    study = search(acquisition=acquisition, candidates=pool, n_iter=10)
+    assert sorted(study.trials.x) == [0.1, 0.3, 0.5, 0.7, 0.9, 1.0]
+    as_dicts = pool[["x", "k"]].to_dict("records")
+    assert search(acquisition=acquisition, candidates=as_dicts).history == study.history
+
+
+@pytest.mark.parametrize("acquisition", MODELLED)
+def test_a_constraint_steers_the_search_and_limits_the_front(search, acquisition):
+    study = search(
+        lambda x, k: {"u": x, "v": k / 9, "margin": 1000 * (0.4 - x)},
+        at_least={"margin": 0},
+        acquisition=acquisition,
+        n_init=6,
+        n_iter=6,
+    )
+    assert (study.pareto_front().x <= 0.4).all()
+    assert study.pareto_front().x.max() > 0.35
+    assert chosen(study).x.median() < 0.45  # with no constraint, x = 1 would be best
+    assert 0.85 < study.hypervolume() / (0.6 * 1.2) <= 1
+
+
+@pytest.mark.parametrize("acquisition", MODELLED)
+def test_a_search_finds_a_feasible_region_that_no_starting_point_is_in(search, acquisition):
+    study = search(
+        lambda x, k: {"u": -x, "v": x + k / 900},
+        ref_point={"u": -2, "v": 0},
+        at_least={"v": 0.98},
+        acquisition=acquisition,
+        n_iter=4,
+    )
+    assert study.hypervolumes()[4] == 0 < study.hypervolume()
+
+
+@pytest.mark.parametrize("acquisition", MODELLED)
+def test_three_objectives(search, acquisition):
+    study = search(
+        lambda x, k: {"u": x, "v": 1 - x**2, "w": k},
+        ref_point={"u": 0, "v": 0, "w": 0},
+        acquisition=acquisition,
+    )
+    assert (chosen(study).k >= 8).any()
+    assert study.hypervolume() > study.hypervolumes()[4]
+
+
+@pytest.mark.parametrize("acquisition", MODELLED)
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"objective": lambda x, k: {"u": 0.0, "v": 0.7}},
+        {"ref_point": {"u": 50, "v": 50}},
+        {"at_least": {"u": 50}},
+        {"n_init": 1},
+    ],
+    ids=["constant", "far reference", "never feasible", "one starting point"],
+)
+def test_a_model_with_little_to_go_on_still_chooses(search, acquisition, settings):
+    study = search(acquisition=acquisition, n_iter=2, **settings)
+    assert len(chosen(study)) == 2
+    assert not study.trials.duplicated(["x", "k"]).any()
+
+
+def test_a_failed_fit_gives_random_trials_and_one_warning(search, monkeypatch):
+    def singular(X, y):
+        raise np.linalg.LinAlgError("not positive definite")
+
+    monkeypatch.setattr(gp, "fit_hyperparameters", singular)
+    with pytest.warns(RuntimeWarning, match="3 trials were drawn at random") as caught:
+        study = search()
+    assert len(caught) == 1
+    assert study.trials.source.tolist() == ["start"] * 4 + ["random"] * 3
+
+
+@pytest.mark.parametrize(
+    ("failure", "message"),
+    [
+        (lambda: 1 / 0, "ZeroDivisionError"),
+        (lambda: {"u": np.nan, "v": 0}, "u=nan"),
+        (lambda: {"u": 0, "v": np.inf}, "v=inf"),
+        (lambda: {"u": 0}, "must return a dict with 'u', 'v'"),
+    ],
+)
+def test_a_failure_is_marked_and_the_search_goes_on(search, hills, failure, message):
+    with pytest.warns(RuntimeWarning, match=message) as caught:
+        study = search(lambda x, k: failure() if x > 0.5 else hills(x, k))
+    trials, failed = study.trials, study.trials.x > 0.5
+    assert len(caught) == 1 and len(trials) == 7 and failed.any()
+    assert trials.status.tolist() == ["failed" if f else "ok" for f in failed]
+    assert trials.u[failed].isna().all() and trials.error[failed].str.contains(message).all()
+    assert (study.pareto_front().status == "ok").all()
+    assert study.hypervolumes().iloc[-1] == pytest.approx(study.hypervolume())
+
+
+def test_if_every_starting_point_fails_the_user_sees_that_error(search):
+    calls = []
+    with pytest.raises(KeyError, match="no such column"):
+        search(lambda x, k: calls.append(x) or {}["no such column"])
+    assert len(calls) == 4
+
+
+def test_numpy_and_torch_scalars_count_and_other_numbers_are_kept(search):
+    def objective(x, k):
+        return {"u": np.float32(x), "v": torch.tensor(k), "cost": 2 * k, "model": object()}
+
+    trials = search(objective, n_iter=0).trials
+    assert list(trials) == ["x", "k", "u", "v", "cost", "status", "step", "source", "error"]
+    assert (trials.v == trials.k).all() and (trials.cost == 2 * trials.k).all()
+
+
+def test_the_progress_bar_counts_trials(search, capsys):
+    search(acquisition="random", progress=True)
+    assert "7/7" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"acquisition": "qnehv"}, "Did you mean 'qnehvi'"),
+        ({"batch_size": 9}, "from 1 to 8"),
+        ({"n_init": 0}, "n_init"),
+        ({"n_iter": 2.5}, "n_iter"),
+        ({"seed": -1}, "seed"),
+        ({"objective": 3}, "must be a function"),
+        ({"space": {"x": (0, 1)}}, r"Real\(low, high\)"),
+        ({"ref_point": {"u": 0}}, "two or more"),
+        ({"ref_point": [0, 0]}, "map names to finite numbers"),
+        ({"ref_point": {"u": 0, "x": 0}}, "would be named 'x'"),
+        ({"at_least": {"w": 0}}, "must return a dict with 'u', 'v', 'w'"),
+        ({"candidates": []}, "empty"),
+        ({"candidates": [{"x": 0.5}]}, "exactly 'x', 'k'"),
+        ({"candidates": [{"x": 0.5, "k": 2.5}]}, "k=2.5"),
+    ],
+)
+def test_bad_settings_are_refused(search, settings, message):
+    with pytest.raises(ValueError, match=message):
+        search(**settings)
+
+
+def test_a_fresh_kernel_prints_nothing_and_builds_no_extension():
+    program = """
+import sys
+from fairkit.mobo import ACQUISITIONS, Real, optimize
+assert "torch" not in sys.modules
+for name in ACQUISITIONS:
+    optimize(lambda x: {"u": x, "v": -x}, {"x": Real(0, 1)}, {"u": 0, "v": -1},
+             acquisition=name, n_iter=1, progress=False)
+assert "torch.utils.cpp_extension" not in sys.modules
+"""
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, check=False)
+    assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")
