@@ -5,28 +5,40 @@ default `handler`: a function of the parsed arguments that returns an exit statu
 """
 
 import argparse
+import codecs
 import io
+import os
 import sys
 from collections.abc import Sequence
 
-from fairkit.cli import certify, run
+from fairkit.cli import certify, encode, run
 
 BAD_INPUT, INTERRUPTED = 2, 130
+_SIGNS = str.maketrans({"≤": "<=", "≥": ">=", "−": "-"})
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run one command and return its exit status."""
+    codecs.register_error("in_ascii", _in_ascii)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")  # A Windows code page has no "≤".
+            stream.reconfigure(errors="in_ascii")
     arguments = parser().parse_args(argv)
     try:
-        return arguments.handler(arguments) or 0
+        status = arguments.handler(arguments) or 0
+        sys.stdout.flush()
+        return status
     except ValueError as error:
         print(error, file=sys.stderr)
         return BAD_INPUT
     except KeyboardInterrupt:
         return INTERRUPTED
+    except BrokenPipeError:  # The reader, such as `head`, has seen enough.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except OSError as error:  # a full disk, or an output that is open in Excel
+        print(f"{error}. Mend that, and run the command again.", file=sys.stderr)
+        return BAD_INPUT
 
 
 def parser() -> argparse.ArgumentParser:
@@ -36,5 +48,13 @@ def parser() -> argparse.ArgumentParser:
     )
     commands = top.add_subparsers(title="commands", metavar="COMMAND", required=True)
     certify.add_to(commands)
+    encode.add_to(commands)
     run.add_to(commands)
     return top
+
+
+def _in_ascii(error: UnicodeError) -> tuple[str, int]:
+    """What to print for characters that a Windows code page lacks."""
+    assert isinstance(error, UnicodeEncodeError)
+    text = error.object[error.start : error.end].translate(_SIGNS)
+    return text.encode("ascii", "backslashreplace").decode("ascii"), error.end

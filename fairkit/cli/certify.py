@@ -2,40 +2,180 @@
 
 import argparse
 import json
+import sys
+from pathlib import Path
 from typing import Any
 
-import fairkit as fk
+from fairkit import checks
 from fairkit.certificate import METHODS
+from fairkit.cli import options
+from fairkit.cli.options import COLUMNS, given, refuse
+from fairkit.datasets import LOADERS, Dataset, load, read_table
+from fairkit.datasets.tables import FileDataset, column_names, write_table
+from fairkit.datasets.tables.wording import wrapped
+from fairkit.datasets.tables.writing import check_table_path
+from fairkit.metrics import METRICS
+
+_OF_COLUMNS = ("positive", "categorical", "numeric", "dates", "drop", "drop_incomplete")
+_OF_AUDIT = ("max_bound", "encoder", "metric", "epsilon", "seed")
 
 
 def add_to(commands: Any) -> None:
-    command = commands.add_parser("certify", help="fit a fair encoder and certify it")
-    command.add_argument("source", metavar="NAME", help="a data set, such as adult")
-    command.add_argument("--max-cells", type=int, default=8, metavar="K")
-    command.add_argument("--gamma", type=float, default=0.85, metavar="G")
-    command.add_argument("--method", choices=METHODS, default="direct")
-    command.add_argument("--seed", type=int, default=0, metavar="N")
-    command.add_argument("--json", action="store_true", help="print one JSON object")
+    command = commands.add_parser(
+        "certify",
+        help="fit a fair encoder on a data set or your own table, and certify it",
+        usage="%(prog)s NAME_OR_FILE [--target COL --sensitive COL] [options]",
+        description="Fit a fair encoder on part of a table, and certify it on the rest. "
+        "An option that takes COL takes several as a,b or by being repeated.",
+    )
+    command.add_argument(
+        "source",
+        metavar="NAME_OR_FILE",
+        help=f"a CSV, TSV, Excel or Parquet file, or one of: {', '.join(LOADERS)}",
+    )
+
+    group = command.add_argument_group("the table")
+    group.add_argument("--target", **COLUMNS, help="the one column with the yes-or-no label")
+    group.add_argument("--sensitive", **COLUMNS, help="the groups; several columns are combined")
+    group.add_argument("--positive", metavar="LABEL", help="the favourable label")
+    group.add_argument(
+        "--threshold", action="append", metavar="[COL=]X", help="cut a sensitive number at X"
+    )
+    group.add_argument("--categorical", **COLUMNS, help="read as categories")
+    group.add_argument("--numeric", **COLUMNS, help="read as numbers")
+    group.add_argument("--dates", **COLUMNS, help="read as dates")
+    group.add_argument("--drop", **COLUMNS, help="leave out")
+    group.add_argument(
+        "--drop-incomplete",
+        action="store_true",
+        default=None,
+        help="leave out the rows with no label or no group",
+    )
+    options.add_file_options(group)
+
+    group = command.add_argument_group("the encoder and its certificate")
+    group.add_argument(
+        "--max-bound", type=float, metavar="T", help="search for the best encoder with this bound"
+    )
+    group.add_argument(
+        "--metric",
+        type=lambda text: text.lower().replace("-", "_"),
+        metavar="M",
+        help=f"{', '.join(METRICS)} (default: the first)",
+    )
+    group.add_argument(
+        "--encoder", choices=["tree", "score"], help="default: tree, and score with --max-bound"
+    )
+    group.add_argument(
+        "--epsilon", type=float, metavar="E", help="the chance of a wrong bound (default: 0.05)"
+    )
+    group.add_argument("--seed", type=int, metavar="N", help="deals the rows (default: 0)")
+
+    group = command.add_argument_group("without --max-bound")
+    group.add_argument("--max-cells", type=int, metavar="K", help="the most cells (default: 8)")
+    group.add_argument(
+        "--gamma", type=float, metavar="G", help="the weight of fairness, 0 to 1 (default: 0.85)"
+    )
+    group.add_argument(
+        "--min-cell-size", type=int, metavar="N", help="training rows in a cell (default: 100)"
+    )
+    group.add_argument("--method", choices=METHODS, help="the certificate (default: direct)")
+    group.add_argument(
+        "--candidates", type=int, metavar="M", help="how many runs you choose from (default: 1)"
+    )
+
+    group = command.add_argument_group("outputs")
+    options.add_table_options(group, required=False)
+    group.add_argument("--save", metavar="FILE", help="write the encoder as JSON, for `encode`")
+    group.add_argument("--report", metavar="FILE", help="write a one-page HTML report")
+    group.add_argument("--json", action="store_true", help="print one JSON object in place of text")
     command.set_defaults(handler=certify)
 
 
 def certify(arguments: argparse.Namespace) -> None:
-    data = fk.load(arguments.source)
-    split = data.split(seed=arguments.seed)
-    tree = fk.FairTree(arguments.max_cells, arguments.gamma)
-    tree.fit(split.train.X, split.train.y, sensitive_features=split.train.s)
-    certificate = fk.certify(tree, split, method=arguments.method)
-    accuracy = tree.score(split.held_out.X, split.held_out.y)
+    from fairkit.report import auditing, encoded, write_report
+
+    is_named = arguments.source in LOADERS
+    inputs = [] if is_named else [arguments.source]
+    paths = options.output_paths(arguments, ["out", "save", "report"], *inputs)
+    if "out" in paths:
+        check_table_path(paths["out"])
+    else:
+        refuse(arguments, ["keep", "row_numbers"], "without --out: they add to the encoded table")
+    if arguments.max_bound is not None:
+        refuse(arguments, auditing.SETTINGS, "with --max-bound, whose search chooses for itself")
+
+    data = _named(arguments) if is_named else _from_file(arguments)
+    if "out" in paths:
+        check_table_path(paths["out"], len(data))
+    settings = given(arguments, [*_OF_AUDIT, *auditing.SETTINGS])
+    result = auditing.audit(data, progress=sys.stderr.isatty(), **settings)
+
+    kept = options.with_row_numbers(data.kept, arguments) if isinstance(data, FileDataset) else None
+    options.write_all(
+        paths,
+        {
+            "out": lambda to: write_table(encoded.encoded_table(result.encoder, data.X, kept), to),
+            "save": result.save,
+            "report": lambda to: write_report(result, to),
+        },
+    )
     if arguments.json:
-        facts = {
-            "bound": certificate.bound,
-            "estimate": certificate.estimate,
-            "accuracy": accuracy,
-            "cells": certificate.n_cells,
-            "rows": len(data),
-            "held_out_rows": certificate.rows,
-        }
-        print(json.dumps(facts))
+        written = {name: str(path) for name, path in paths.items()}
+        print(json.dumps(result.facts() | {"written": written}, allow_nan=False))
         return
-    print(f"{data.name}: {len(data):,} rows, of which {certificate.rows:,} are held out.")
-    print(f"Accuracy {accuracy:.3f}\n\n{certificate!r}\n\n{tree.describe()!r}")
+    print(repr(result))
+    what = {"out": "the encoded table", "save": "the encoder", "report": "the report"}
+    lines = [f"Wrote {what[name]} to {path}." for name, path in paths.items()]
+    if "out" in paths:
+        lines[0] += f" {encoded.coverage(kept)}"
+    if lines:
+        print(f"\n{wrapped(lines)}")
+
+
+def _named(arguments: argparse.Namespace) -> Dataset:
+    of_files = ["target", "threshold", *_OF_COLUMNS, *options.OF_ANY_FILE, "row_numbers"]
+    refuse(arguments, of_files, f"with the data set {arguments.source}, only with a file")
+    if arguments.sensitive is None:
+        return load(arguments.source)
+    if len(arguments.sensitive) > 1:
+        raise ValueError(f"The data set {arguments.source} takes one --sensitive column.")
+    return load(arguments.source, sensitive=arguments.sensitive[0].lower())
+
+
+def _from_file(arguments: argparse.Namespace) -> FileDataset:
+    path = Path(arguments.source).expanduser()
+    if not path.exists() and not path.suffix and len(path.parts) == 1:
+        checks.one_of("data set or file", arguments.source, LOADERS)
+    if not (arguments.target and arguments.sensitive):
+        names = column_names(path, **given(arguments, ["sheet", "encoding"]))
+        raise ValueError(
+            "Name the column with the label, --target COL, and the one with the groups, "
+            f"--sensitive COL. The columns of {path.name} are {checks.listing(names, most=40)}."
+        )
+    if len(arguments.target) > 1:
+        raise ValueError("Give --target once: an encoder serves one label.")
+    return read_table(
+        path,
+        arguments.target[0],
+        arguments.sensitive,
+        threshold=_thresholds(arguments.threshold or []),
+        **given(arguments, [*_OF_COLUMNS, *options.OF_ANY_FILE]),
+    )
+
+
+def _thresholds(typed: list[str]) -> Any:
+    """The values of --threshold, as `read_table` takes them."""
+    cuts: dict[str, list[float]] = {}
+    for text in typed:
+        column, _, number = text.rpartition("=")
+        try:
+            cuts.setdefault(column, []).append(float(number))
+        except ValueError:
+            raise ValueError(
+                f"--threshold takes a number with a decimal point, as in 25 or age=25.5, not "
+                f"{text!r}. For several cuts, give it several times."
+            ) from None
+    if "" in cuts and len(cuts) > 1:
+        raise ValueError("Name the column in every --threshold, or in none.")
+    return cuts.get("", cuts or None)

@@ -13,7 +13,7 @@ writing.py       `write_table`
 """
 
 from fairkit.datasets.tables.new_rows import read_rows
-from fairkit.datasets.tables.reading import FileDataset, column_names, read_table
+from fairkit.datasets.tables.reading import FileDataset, column_names, describe, read_table
 from fairkit.datasets.tables.writing import write_table
 
-__all__ = ["FileDataset", "column_names", "read_rows", "read_table", "write_table"]
+__all__ = ["FileDataset", "column_names", "describe", "read_rows", "read_table", "write_table"]

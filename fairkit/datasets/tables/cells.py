@@ -32,7 +32,9 @@ class Cells:
         untidy = ~notation.matches(self.texts, "(?:[!-~]+(?: [!-~]+)*)?")
         if untidy.any():
             self.texts[untidy] = [tidy(text) for text in self.texts[untidy]]
-        self.absent = self._among(["", *missing, *(() if verbatim else MISSING)])
+        # A column of decimals writes the code -999 as -999.0.
+        marks = [mark + end for mark in missing for end in ("", ".0", ",0", ".00", ",00")]
+        self.absent = self._among(["", *marks, *(() if verbatim else MISSING)])
 
     @cached_property
     def numbers(self) -> notation.Readings:

@@ -50,7 +50,9 @@ class Conventions:
 
     def dates(self, cells: Cells) -> pd.Series:
         """A column of dates."""
-        return self._read(cells, cells.dates, self.date_order, "date_order", "dates")
+        serial = ". Where a spreadsheet shows days as numbers, give them a date format there"
+        mend = serial if cells.mostly(cells.numeric) else ""
+        return self._read(cells, cells.dates, self.date_order, "date_order", "dates", mend)
 
     def _read(
         self,
@@ -59,7 +61,7 @@ class Conventions:
         convention: str | None,
         setting: str,
         kind: str,
-        other_mend: str = "",
+        other_mend: str,
     ) -> pd.Series:
         (one, first), (other, second) = readings.items()
         fitting = _better(readings)

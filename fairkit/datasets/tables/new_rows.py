@@ -53,7 +53,7 @@ def read_rows(
         (column, Cells(table.text[name], marks, column.name in habits.get("verbatim", [])))
         for column, name in zip(columns, table.find_all(wanted), strict=True)
     ]
-    kept = table.text[list(dict.fromkeys(table.find_all(listed(keep))))]
+    kept = table.text[table.chosen(keep)]
 
     conventions = Conventions(table.separator, decimal, date_order, table.notes)
     conventions.learn(

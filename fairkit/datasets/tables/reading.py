@@ -1,6 +1,5 @@
 """Read a user's table, to fit and certify an encoder on it."""
 
-import textwrap
 from collections.abc import Mapping
 from functools import partial
 from html import escape
@@ -10,14 +9,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from fairkit import checks
 from fairkit.datasets.dataset import Dataset
 from fairkit.datasets.tables import features, roles
-from fairkit.datasets.tables.cells import Cells
+from fairkit.datasets.tables.cells import MISSING, Cells
 from fairkit.datasets.tables.conventions import Conventions
 from fairkit.datasets.tables.roles import Cuts
 from fairkit.datasets.tables.sheet import Sheet, read_sheet
-from fairkit.datasets.tables.wording import Names, all_of, counted, listed, option
+from fairkit.datasets.tables.wording import Names, all_of, counted, listed, option, wrapped
 
 HABITS_VERSION = 1
 
@@ -45,8 +43,7 @@ class FileDataset(Dataset):
         return subset.take(positions)
 
     def __repr__(self) -> str:
-        lines = self.account + self.cautions
-        return "\n".join(textwrap.fill(line, 100, subsequent_indent="    ") for line in lines)
+        return wrapped(self.account + self.cautions)
 
     def _repr_html_(self) -> str:
         items = "".join(f"<li>{escape(line)}</li>" for line in self.account + self.cautions)
@@ -94,10 +91,11 @@ def read_table(
     """
     if not isinstance(target, str) or not listed(sensitive):
         raise ValueError("Name one column as the target, and at least one as sensitive.")
+    if date_order is not None and not listed(dates):
+        raise ValueError(f"{option('date_order', date_order)} needs a column named with --dates.")
     table = read_sheet(path, [target, *listed(sensitive)], sheet=sheet, encoding=encoding)
-    target, *grouping = table.find_all([target, *listed(sensitive)])
+    target, grouping, kept = table.find(target), table.chosen(sensitive), table.chosen(keep)
     told = _told(table, categorical=categorical, numeric=numeric, dates=dates, drop=drop)
-    kept = list(dict.fromkeys(table.find_all(listed(keep))))
     _check_roles(target, grouping, told, kept)
     marks = listed(missing)
 
@@ -170,7 +168,10 @@ def describe(data: Dataset) -> list[str]:
     """The label, the groups and the kind of each feature, a sentence each."""
     sizes = data.s.value_counts()
     groups = ", ".join(f"{group} ({sizes[group]:,})" for group in data.groups)
-    favoured = (data.y == data.positive).mean()
+    label = f"Label: {data.y.name}."
+    if data.positive is not None:
+        share = (data.y == data.positive).mean()
+        label += f" The favourable value is {data.positive} ({share:.1%} of rows)."
     kinds: dict[str, list[str]] = {"Numbers": [], "Categories": [], "Dates": []}
     for name, column in data.X.items():
         kind = {"f": "Numbers", "i": "Numbers", "u": "Numbers", "M": "Dates"}.get(column.dtype.kind)
@@ -179,7 +180,7 @@ def describe(data: Dataset) -> list[str]:
             facts.append(f"{gaps:,} missing")
         kinds[kind or "Categories"].append(f"{name} ({', '.join(facts)})" if facts else str(name))
     return [
-        f"Label: {data.y.name}. The favourable value is {data.positive} ({favoured:.1%} of rows).",
+        label,
         f"Groups, by {data.s.name}: {groups}.",
         *(f"{kind}: {', '.join(names)}." for kind, names in kinds.items() if names),
     ]
@@ -189,7 +190,7 @@ def _told(table: Sheet, **options: Names) -> dict[str, str]:
     """For each column that an option names, that option."""
     told: dict[str, str] = {}
     for name, given in options.items():
-        for column in table.find_all(listed(given)):
+        for column in table.chosen(given):
             if told.setdefault(column, name) != name:
                 raise ValueError(
                     f"{option(told[column], column)} and {option(name, column)} contradict each "
@@ -199,11 +200,8 @@ def _told(table: Sheet, **options: Names) -> dict[str, str]:
 
 
 def _check_roles(target: str, grouping: list[str], told: dict[str, str], kept: list[str]) -> None:
-    if len({target, *grouping}) <= len(grouping):
-        raise ValueError(
-            f"A column is named twice among the target and the sensitive columns: "
-            f"{checks.listing([target, *grouping])}. Give each column one role."
-        )
+    if target in grouping:
+        raise ValueError(f"{target!r} is both the target and sensitive. Give it one role.")
     for column, name in told.items():
         if column in (target, *grouping):
             reason = None if name == "categorical" else "the target or a sensitive column"
@@ -226,7 +224,7 @@ def _require_complete(
         if absent.all():
             raise ValueError(f"The column {cells.name!r} is empty. Fill it in, or choose another.")
         if not drop_incomplete:
-            marks = cells.texts[absent & (cells.texts != "")]
+            marks = cells.texts[absent & cells.texts.str.lower().isin(MISSING)]
             real = f" If {marks.iloc[0]!r} is a real value, say " if len(marks) else ""
             raise ValueError(
                 f"The column {problem}, and every row needs a label and a group. Fill them in, or "

@@ -16,7 +16,7 @@ import pyarrow as pa
 from fairkit import checks
 from fairkit.datasets.tables import formats
 from fairkit.datasets.tables.formats import Source
-from fairkit.datasets.tables.wording import counted, folded, option, tidy
+from fairkit.datasets.tables.wording import Names, counted, folded, listed, option, tidy
 
 # A row of nothing but these characters is empty, or a ruled line.
 _BLANK = " \t\r\n\xa0\x00\x1a-=`"
@@ -38,6 +38,12 @@ class Sheet:
     def find(self, name: object) -> str:
         """The column that `name` means, whatever its letter case."""
         return self.find_all([name])[0]
+
+    def chosen(self, names: Names) -> list[str]:
+        """The columns that an option names, each once. "a,b" is two, unless it is one's name."""
+        known = {folded(column) for column in self.text}
+        parts = [[name] if folded(name) in known else name.split(",") for name in listed(names)]
+        return list(dict.fromkeys(self.find_all([*itertools.chain(*parts)])))
 
     def find_all(self, names: Sequence[object]) -> list[str]:
         """The columns that `names` mean. The error lists every one that the table lacks."""

@@ -1,6 +1,7 @@
 """When two texts mean the same, and how options and problems are put into words."""
 
 import re
+import textwrap
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
@@ -25,7 +26,7 @@ def folded(text: object) -> str:
     return plain.removesuffix(".") or plain
 
 
-def option(name: str, value: str | bool) -> str:
+def option(name: str, value: object) -> str:
     """An option as it is typed on the command line, and in Python."""
     flag = f"--{name.replace('_', '-')}"
     if isinstance(value, str):
@@ -33,6 +34,8 @@ def option(name: str, value: str | bool) -> str:
             flag += f'="{value}"'
         else:
             flag += f" {value}" if re.fullmatch(r"[\w.=-]+", value) else f' "{value}"'
+    elif value is not True:
+        flag += f" {value}"
     return f"{flag} ({name}={value!r})"
 
 
@@ -61,3 +64,11 @@ def all_of(*steps: Callable[[], Any]) -> list[Any]:
         more = [f"There are {len(problems) - 10:,} more such columns."] if problems[10:] else []
         raise ValueError("\n".join(problems[:10] + more))
     return results
+
+
+def wrapped(paragraphs: Iterable[str], indent: str = "    ") -> str:
+    """Paragraphs for a terminal, each with its later lines indented."""
+    wrapper = textwrap.TextWrapper(
+        100, subsequent_indent=indent, break_long_words=False, break_on_hyphens=False
+    )
+    return "\n".join(map(wrapper.fill, paragraphs))

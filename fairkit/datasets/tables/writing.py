@@ -52,7 +52,14 @@ def _write_text(table: pd.DataFrame, path: Path, separator: str) -> None:
         return _FORMULA.sub(r"\1'", text)
 
     safe = _with_texts(table, harmless)
-    safe.to_csv(path, sep=separator, index=False, encoding=encoding, float_format="%.15g")
+    safe.to_csv(
+        path,
+        sep=separator,
+        index=False,
+        encoding=encoding,
+        float_format="%.15g",
+        date_format="%Y-%m-%d %H:%M:%S",
+    )
 
 
 def _write_workbook(table: pd.DataFrame, path: Path) -> None:

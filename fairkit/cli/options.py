@@ -1,0 +1,106 @@
+"""What `certify` and `encode` share: options for reading a file, and writing their outputs."""
+
+import argparse
+import os
+import tempfile
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from fairkit.datasets.tables.notation import DATE_ORDERS, DECIMAL_MARKS
+from fairkit.paths import written_whole
+
+# For an option that takes a column each time that it is given.
+COLUMNS: dict[str, Any] = {"action": "append", "metavar": "COL"}
+OF_ANY_FILE = ("missing", "decimal", "date_order", "sheet", "encoding", "keep")
+
+
+def add_file_options(group: Any) -> None:
+    """The options that say how a file is written."""
+    group.add_argument(
+        "--missing", action="append", metavar="TEXT", help="one more text that means missing"
+    )
+    group.add_argument(
+        "--decimal", choices=DECIMAL_MARKS, metavar="MARK", help="'.' or ',', for values like 1,234"
+    )
+    group.add_argument("--date-order", choices=DATE_ORDERS, help="for dates like 01/02/2024")
+    group.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook")
+    group.add_argument(
+        "--encoding", metavar="NAME", help="of a text file that is not Unicode or Windows-1252"
+    )
+
+
+def add_table_options(group: Any, required: bool) -> None:
+    """The options of the encoded table."""
+    group.add_argument(
+        "--out",
+        metavar="FILE",
+        required=required,
+        help="write each row's cell and representative (.csv, .tsv, .xlsx or .parquet)",
+    )
+    group.add_argument(
+        "--keep", **COLUMNS, help="copy this column into --out; the certificate does not cover it"
+    )
+    group.add_argument(
+        "--row-numbers",
+        action="store_true",
+        default=None,
+        help="add each row's number in the input to --out; it is not covered either",
+    )
+
+
+def given(arguments: argparse.Namespace, names: Iterable[str]) -> dict[str, Any]:
+    """Those of the options `names` that the user typed."""
+    return {name: value for name in names if (value := getattr(arguments, name)) is not None}
+
+
+def refuse(arguments: argparse.Namespace, names: Iterable[str], reason: str) -> None:
+    """An error if any of the options `names` was typed."""
+    if flags := [f"--{name.replace('_', '-')}" for name in given(arguments, names)]:
+        raise ValueError(f"{' and '.join(flags)} cannot be used {reason}.")
+
+
+def with_row_numbers(kept: pd.DataFrame, arguments: argparse.Namespace) -> pd.DataFrame:
+    """The columns to copy into the encoded table. `kept` is indexed by row number."""
+    if not arguments.row_numbers:
+        return kept
+    return kept.reset_index(names="row in file" if "row" in kept else "row")
+
+
+def output_paths(
+    arguments: argparse.Namespace, names: Iterable[str], *inputs: str
+) -> dict[str, Path]:
+    """The paths that these options name, once it is clear that each can be written safely."""
+    taken = {f"the input {path}": Path(path).expanduser() for path in inputs}
+    paths = {name: Path(path).expanduser() for name, path in given(arguments, names).items()}
+    for name, path in paths.items():
+        for what, other in taken.items():
+            if _same_file(path, other):
+                raise ValueError(f"--{name} {path} would overwrite {what}. Choose another name.")
+        if path.exists() and not path.is_file():
+            raise ValueError(f"--{name} {path} is a folder or a device. Give the name of a file.")
+        try:
+            tempfile.TemporaryFile(dir=path.parent).close()
+        except OSError as error:
+            raise ValueError(
+                f"--{name} {path}: cannot write in the folder {path.parent} ({error.strerror}). "
+                "Create it, or choose another."
+            ) from None
+        taken[f"the file of --{name}"] = path
+    return paths
+
+
+def _same_file(one: Path, other: Path) -> bool:
+    if one.exists() and other.exists():
+        return one.samefile(other)
+    return os.path.normcase(one.resolve()) == os.path.normcase(other.resolve())
+
+
+def write_all(paths: Mapping[str, Path], writers: Mapping[str, Callable[[Path], None]]) -> None:
+    """Write every output as a draft first, so that a failure leaves none of them behind."""
+    with ExitStack() as drafts:
+        for name, path in paths.items():
+            writers[name](drafts.enter_context(written_whole(path)))

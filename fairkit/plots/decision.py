@@ -1,0 +1,47 @@
+"""The picture in a report: what a certified encoder gives up, beside the settings not taken."""
+
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.ticker import PercentFormatter
+
+from fairkit.plots.style import BLUE, GREY, RED, axes
+
+
+def choices(
+    front: pd.DataFrame,
+    bound: float,
+    accuracy: float,
+    baseline: float,
+    max_bound: float | None = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """The certified encoder as a star, among the predicted bounds and accuracies in `front`."""
+    ax = axes(ax)
+    best = front[front["on_front"]].sort_values("bound")
+    ax.scatter(
+        100 * front["bound"],
+        front["accuracy"],
+        s=18,
+        facecolors="none",
+        edgecolors=GREY,
+        label="other settings (not certified)",
+    )
+    ax.step(
+        100 * best["bound"],
+        best["accuracy"],
+        "o-",
+        where="post",
+        color=BLUE,
+        markersize=4,
+        label="the best of those",
+    )
+    ax.plot(100 * bound, accuracy, "*", color=RED, markersize=16, label="this encoder (certified)")
+    ax.axhline(baseline, color=GREY, linestyle=":", label="the same answer for everybody")
+    if max_bound is not None:
+        ax.axvline(100 * max_bound, color=RED, linestyle="--", linewidth=1, label="target")
+    ax.yaxis.set_major_formatter(PercentFormatter(1))
+    ax.set(xlabel="bound on the gap between groups (percentage points)", ylabel="accuracy")
+    ax.set_xlim(left=0)
+    ax.spines[["top", "right"]].set_visible(False)
+    ax.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False, fontsize="small")
+    return ax
