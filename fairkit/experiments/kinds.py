@@ -10,6 +10,12 @@ import pandas as pd
 KINDS = {
     "study": "fairkit.experiments.studies:RepeatedStudy",
     "network_pool": "fairkit.experiments.pools:NetworkPool",
+    "tradeoff": "fairkit.experiments.tradeoff:Tradeoff",
+    "certified_front": "fairkit.experiments.certified_front:CertifiedFront",
+    "attacks": "fairkit.experiments.attacks:Attacks",
+    "data_size": "fairkit.experiments.growing:DataSize",
+    "transfer": "fairkit.experiments.transfer:Transfer",
+    "small_tree": "fairkit.experiments.small_tree:SmallTree",
     "tuning": "fairkit.experiments.tuning_runs:TuningRuns",
     "score_transfer": "fairkit.experiments.score_transfer:ScoreTransfer",
 }

@@ -9,6 +9,9 @@ import pandas as pd
 from fairkit import bounds
 from fairkit.datasets import Dataset, inputs
 
+NO_ENCODER = "no encoder"
+BOUND_NAMES = {"direct": "FARE, direct bound", "lemmas": "FARE, lemma bound"}
+
 
 def measure(decisions: Any, data: Dataset, epsilon: float = 0.05) -> dict[str, float]:
     """The accuracy and parity gap of 0/1 `decisions`, and an interval for the population's gap.
@@ -16,17 +19,35 @@ def measure(decisions: Any, data: Dataset, epsilon: float = 0.05) -> dict[str, f
     The interval, `gap_low` to `gap_high`, is wrong at most ε of the time: it is what remains
     possible when every group's rate lies in its own Clopper–Pearson interval at ε / groups.
     """
-    decisions = np.asarray(decisions)
-    group = inputs.numbered(data.s, data.groups)
-    sizes, accepted = np.bincount(group), np.bincount(group, weights=decisions)
+    results = measure_counts(np.array([[0, 1]]), count(decisions, 2, data), epsilon)
+    return {name: float(values[0]) for name, values in results.items()}
+
+
+def measure_counts(
+    classifiers: np.ndarray, counts: np.ndarray, epsilon: float = 0.05
+) -> dict[str, np.ndarray]:
+    """`measure` for each row of 0/1 decisions by cell, from `counts[cell, label, group]`."""
+    sizes, accepted = counts.sum(axis=(0, 1)), classifiers @ counts.sum(axis=1)
+    if not sizes.all():
+        raise ValueError(
+            "One group has no rows here, so there is no gap to measure. Use more rows."
+        )
+    negatives, positives = counts.sum(axis=2).T
     low, high = bounds.clopper_pearson(accepted, sizes, epsilon / len(sizes))
-    possible = (high[:, None] - low)[~np.eye(len(sizes), dtype=bool)]
+    other_group = ~np.eye(len(sizes), dtype=bool)
     return {
-        "accuracy": float(np.mean(decisions == zero_one(data))),
-        "gap": float(np.ptp(accepted / sizes)),
-        "gap_low": float(max(0, low.max() - high.min())),
-        "gap_high": float(possible.max()),
+        "accuracy": (classifiers @ positives + (1 - classifiers) @ negatives) / sizes.sum(),
+        "gap": np.ptp(accepted / sizes, axis=1),
+        "gap_low": np.maximum(0, low.max(axis=1) - high.min(axis=1)),
+        "gap_high": (high[:, :, None] - low[:, None])[:, other_group].max(axis=1),
     }
+
+
+def count(cells: Any, n_cells: int, data: Dataset) -> np.ndarray:
+    """counts[cell, label, group] of the rows of `data`, given each row's cell."""
+    shape = (n_cells, 2, len(data.groups))
+    place = (np.asarray(cells, dtype=int), zero_one(data), inputs.numbered(data.s, data.groups))
+    return np.bincount(np.ravel_multi_index(place, shape), minlength=np.prod(shape)).reshape(shape)
 
 
 def zero_one(data: Dataset) -> np.ndarray:
@@ -49,3 +70,19 @@ def front(points: pd.DataFrame, gap: str = "gap") -> pd.DataFrame:
 def best_within(points: pd.DataFrame, limits: Sequence[float], gap: str = "gap") -> pd.Series:
     """For each limit, the best accuracy among the rows whose `gap` keeps to it; NaN if none do."""
     return pd.Series({limit: points["accuracy"][points[gap] <= limit].max() for limit in limits})
+
+
+def with_bounds(points: pd.DataFrame) -> pd.DataFrame:
+    """`points`, with FARE's twice more: as methods whose `gap` is one of its two bounds."""
+    certified = points[points["method"] == "FARE"]
+    copies = [
+        certified.assign(method=name, gap=certified[key]) for key, name in BOUND_NAMES.items()
+    ]
+    return pd.concat([certified, *copies, points[points["method"] != "FARE"]], ignore_index=True)
+
+
+def best_by_method(points: pd.DataFrame, limits: Sequence[float], by: list[str]) -> pd.DataFrame:
+    """`best_within` as a table: a row for each method, within each value of the columns `by`."""
+    groups = with_bounds(points).groupby([*by, "method"], sort=False)[["accuracy", "gap"]]
+    table = groups.apply(best_within, limits).rename(columns="gap ≤ {:g}".format)
+    return table.reset_index().sort_values(by, kind="stable").round(4)
