@@ -86,3 +86,11 @@ def best_by_method(points: pd.DataFrame, limits: Sequence[float], by: list[str])
     groups = with_bounds(points).groupby([*by, "method"], sort=False)[["accuracy", "gap"]]
     table = groups.apply(best_within, limits).rename(columns="gap ≤ {:g}".format)
     return table.reset_index().sort_values(by, kind="stable").round(4)
+
+
+def accuracy_by_task(points: pd.DataFrame, limit: float) -> pd.DataFrame:
+    """From a "transfer" run: each method's (column) best accuracy on each task within a gap."""
+    allowed = points["accuracy"].where(points["gap"] <= limit)
+    best = allowed.groupby([points["task"], points["method"]]).max().unstack()
+    majority = points.groupby("task", sort=False)["majority"].first()
+    return majority.to_frame().join(best[points["method"].unique()])

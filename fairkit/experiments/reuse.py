@@ -4,7 +4,7 @@ from typing import Any
 
 import pandas as pd
 
-from fairkit.datasets import Dataset, Split
+from fairkit.datasets import Dataset, Split, inputs
 from fairkit.experiments.measures import cell_votes, measure
 
 
@@ -27,4 +27,6 @@ def transfer_scores(encoder: Any, split: Split, tasks: pd.DataFrame) -> pd.DataF
 
 def relabelled(data: Dataset, labels: pd.Series) -> Dataset:
     """The same people with another label, which is looked up by their index."""
-    return Dataset(data.X, labels.loc[data.X.index], data.s, name=data.name)
+    rows = Dataset(data.X, labels.loc[data.X.index], data.s, name=data.name)
+    rows.labels = inputs.labels_of(labels)  # Both, even if these rows have only one.
+    return rows

@@ -21,6 +21,12 @@ Drawings = dict[str, Callable[..., Axes]]
 FIGURES = {
     "study": "fairkit.plots.results:_of_study",
     "network_pool": "fairkit.plots.results:_of_pool",
+    "tradeoff": "fairkit.plots.fare_runs:of_tradeoff",
+    "certified_front": "fairkit.plots.fare_runs:of_tradeoff",
+    "attacks": "fairkit.plots.fare_runs:of_attacks",
+    "data_size": "fairkit.plots.fare_runs:of_data_size",
+    "transfer": "fairkit.plots.fare_runs:of_transfer",
+    "small_tree": "fairkit.plots.fare_runs:of_small_tree",
 }
 
 

@@ -1,0 +1,111 @@
+"""Accuracy against unfairness, and how both change with the rows."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from fairkit.experiments.measures import BOUND_NAMES, NO_ENCODER, front, with_bounds
+from fairkit.plots import style
+from fairkit.plots.style import BLUE, MARKERS, ORANGE, PALETTE, axes
+
+WIDE = (7.8, 3.9)
+
+# A method's colour, marker and line. The three blue ones are the same trees.
+_LOOKS = {
+    "FARE": (BLUE, "o", "-"),
+    BOUND_NAMES["direct"]: (BLUE, "", "--"),
+    BOUND_NAMES["lemmas"]: (BLUE, "", ":"),
+    NO_ENCODER: ("black", "*", ""),
+    "LAFTR": (ORANGE, "s", "-"),
+    "CVIB": (style.GREEN, "^", "-"),
+    "FCRL": (style.RED, "D", "-"),
+    "sIPM-LFR": (style.PURPLE, "v", "-"),
+    "FNF": (style.SKY, "P", "-"),
+    "FairPath": (style.GREY, "X", "-"),
+}
+METHODS = list(_LOOKS)
+
+
+def fronts(
+    points: pd.DataFrame,
+    methods: Sequence[str] = METHODS,
+    max_gap: float = 0.25,
+    ax: Axes | None = None,
+) -> Axes:
+    """The front of each method. `points` comes from `sweep`, or from a "tradeoff" run."""
+    ax = axes(ax, WIDE)
+    curves = with_bounds(points if "method" in points else points.assign(method="FARE"))
+    for method in methods:
+        own = curves[curves["method"] == method]
+        if len(own):
+            label = "FARE, measured" if method == "FARE" else method
+            _staircase(ax, front(own), max_gap, label, *_LOOKS[method])
+    return _labelled(ax, max_gap, "parity gap: measured, or its bound")
+
+
+def fronts_by(
+    points: pd.DataFrame,
+    column: str,
+    gap: str = "gap",
+    max_gap: float = 0.25,
+    ax: Axes | None = None,
+) -> Axes:
+    """One method's front for each value of `column`. `gap` may also be "direct" or "lemmas"."""
+    ax = axes(ax, WIDE)
+    for i, (value, own) in enumerate(points.groupby(column, sort=False)):
+        best = front(own.assign(gap=own[gap]))
+        _staircase(ax, best, max_gap, str(value), PALETTE[i % 8], MARKERS[i % 8], "-")
+    xlabel = {"direct": "direct bound", "lemmas": "lemma bound"}.get(gap, "measured parity gap")
+    return _labelled(ax, max_gap, xlabel, column)
+
+
+def bounds_by_size(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
+    """One tree's bounds against the rows, with each forecast that `table` has as a faint line."""
+    ax = axes(ax, WIDE)
+    for method, colour, name in [("lemmas", ORANGE, "lemma"), ("direct", BLUE, "direct")]:
+        ax.plot(table["rows"], table[method], "o-", color=colour, label=f"{name} bound")
+        if f"{method}_forecast" in table:
+            forecast = table[f"{method}_forecast"]
+            ax.plot(table["rows"], forecast, "x:", color=colour, label="forecast by repeating")
+    ax.plot(table["rows"], table["estimate"], "s--", color=style.GREY, label="TV of held-out rows")
+    ax.set(ylim=(0, None), ylabel="parity gap")
+    return _by_rows(ax, table["rows"])
+
+
+def accuracy_by_size(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
+    """The accuracy of each encoder of a "data_size" run against the rows."""
+    ax = axes(ax, WIDE)
+    for i, (encoder, own) in enumerate(table.groupby("encoder")):
+        look = {"color": PALETTE[i % 8], "marker": MARKERS[i % 8]}
+        ax.plot(own["rows"], own["accuracy"], label=encoder, **look)
+    ax.set(ylabel="accuracy")
+    return _by_rows(ax, table["rows"])
+
+
+def _staircase(
+    ax: Axes, best: pd.DataFrame, end: float, label: str, colour: str, marker: str, line: str
+) -> None:
+    """A front as steps: under a limit between two points, only the left one may be chosen."""
+    gap = np.append(best["gap"], max(end, best["gap"].max()))
+    accuracy = np.append(best["accuracy"], best["accuracy"].max())
+    ax.step(
+        gap, accuracy, where="post", label=label, color=colour, marker=marker, linestyle=line,
+        markevery=slice(-1), markersize=11 if marker == "*" else 4,
+        linewidth=2 if colour == BLUE else 1.2,
+    )  # fmt: skip
+
+
+def _labelled(ax: Axes, max_gap: float, xlabel: str, title: str | None = None) -> Axes:
+    ax.set(xlim=(-0.01 * max_gap, max_gap), xlabel=xlabel, ylabel="accuracy")
+    ax.legend(title=title, loc="center left", bbox_to_anchor=(1, 0.5))
+    return ax
+
+
+def _by_rows(ax: Axes, rows: pd.Series) -> Axes:
+    ax.set(xscale="log", xlabel="rows in all")
+    ax.set_xticks(rows.unique(), [f"{n:,.0f}" for n in rows.unique()])
+    ax.minorticks_off()
+    ax.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+    return ax
