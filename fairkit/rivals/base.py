@@ -64,6 +64,7 @@ class Rival(TransformerMixin, BaseEstimator):
 
     # In a Pipeline with metadata routing, ask for the groups without being told to.
     __metadata_request__fit = {"sensitive_features": True}
+    __metadata_request__transform = {"sensitive_features": True}
 
     def fit(self, X: Any, y: Any, *, sensitive_features: Any) -> Self:
         """Train the encoder. If the sensitive column is still in `X`, it is not a feature."""
@@ -74,6 +75,8 @@ class Rival(TransformerMixin, BaseEstimator):
                 f"{type(self).__name__} compares two groups, and there are {len(data.groups)}. "
                 "Merge some, or use FairTree."
             )
+        if data.X.shape[1] == 0:
+            raise ValueError("X has no features, apart from the sensitive column. Add some.")
         vars(self).pop("rng_", None)  # A refit that fails must not count as fitted.
         self.groups_, self.features_ = data.groups, SparseFeatures(data.X)
         x, rng = self.features_(data.X), np.random.default_rng(self.seed)

@@ -42,8 +42,6 @@ class FNF(Rival):
     gamma: float = 0.5
     reconstruction: float = 0.0
 
-    __metadata_request__transform = {"sensitive_features": True}
-
     def check_settings(self) -> None:
         checks.fraction("gamma", self.gamma, ends=True)
         checks.whole_number("steps", self.steps, low=2)
