@@ -11,6 +11,7 @@ import time
 import jupytext
 import nbformat
 from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode, v4
 
 from fairkit.course.catalogue import Lesson, all_lessons, find_lesson
@@ -116,7 +117,10 @@ def main(names: list[str]) -> None:
     chosen = [find_lesson(name) for name in names]
     for lesson in chosen or [each for each in all_lessons() if not is_current(each)]:
         start = time.perf_counter()
-        build(lesson)
+        try:
+            build(lesson)
+        except (CellExecutionError, ValueError) as error:
+            sys.exit(f"{lesson.name} does not build. {error}")
         size = lesson.learner_copy.stat().st_size
         print(f"{lesson.name}: {time.perf_counter() - start:.0f} s, {size / 1000:.0f} kB")
 

@@ -1,0 +1,150 @@
+"""Exercises of lesson 01, measuring unfairness."""
+
+import numpy as np
+
+from fairkit import metrics
+from fairkit.course.exercises import Exercise, Mistake
+
+
+def _people(y: str, decision: str, s: str) -> tuple[np.ndarray, ...]:
+    return tuple(np.array(list(digits), dtype=int) for digits in (y, decision, s))
+
+
+_PEOPLE = [
+    _people("1100011100", "1000011110", "0000011111"),
+    _people("110001100", "111101000", "000001111"),
+    _people("1100110000", "1100101110", "0000111111"),
+    _people("10101010", "10011000", "00001111"),
+]
+
+
+def _difference(rows: np.ndarray, decision: np.ndarray, s: np.ndarray) -> float:
+    """Among `rows`, the acceptance rate of group 1 minus that of group 0."""
+    return decision[rows & (s == 1)].mean() - decision[rows & (s == 0)].mean()
+
+
+def _by_label(y: np.ndarray, decision: np.ndarray, s: np.ndarray) -> np.ndarray:
+    return np.abs([_difference(y == label, decision, s) for label in (0, 1)])
+
+
+def _best_accuracy(
+    score: np.ndarray, y: np.ndarray, s: np.ndarray, limit: float, nobody: bool = True
+) -> float:
+    decisions = (score >= cut for cut in [*score, *([np.inf] if nobody else [])])
+    return max((d == y).mean() for d in decisions if abs(_difference(y >= 0, d, s)) <= limit)
+
+
+_SCORED = (
+    np.array([0.1, 0.2, 0.3, 0.45, 0.65, 0.15, 0.4, 0.6, 0.8, 0.9]),
+    *_people("0000100111", "", "0000011111")[::2],
+)
+
+EXERCISES = {
+    "by_hand": Exercise(
+        solution=0.3,
+        mistakes=[
+            Mistake(-0.3, "A gap has no sign: take the absolute value."),
+            Mistake(30, "That is right in percentage points. Give it as a share, from 0 to 1."),
+            Mistake(0.25, "That is the gap among those who would repay. Parity counts everybody."),
+            Mistake(0.2, "That is the gap in who would repay. Parity is about who is accepted."),
+        ],
+        hints=["Add up each row's two `accepted` columns, and divide by that group's 10 people."],
+    ),
+    "parity": Exercise(
+        solution=lambda y, d, s: metrics.demographic_parity(y, d, sensitive_features=s),
+        cases=_PEOPLE,
+        mistakes=[
+            Mistake(
+                lambda y, d, s: _difference(y >= 0, d, s),
+                "A gap is never negative: take the absolute value.",
+            ),
+            Mistake(
+                lambda y, d, s: -_difference(y >= 0, d, s),
+                "A gap is never negative: take the absolute value.",
+            ),
+            Mistake(
+                lambda y, d, s: abs(_difference(y >= 0, y, s)),
+                "This compares the labels. Parity compares the decisions, and ignores `y`.",
+            ),
+            Mistake(
+                lambda y, d, s: abs(d[s == 1].sum() - d[s == 0].sum()) / len(s),
+                "You divided by everybody. Each group's rate is a mean over that group alone.",
+            ),
+        ],
+        hints=["`decision[s == 0].mean()` is the acceptance rate of group 0."],
+        library="metrics.demographic_parity",
+    ),
+    "opportunity": Exercise(
+        solution=lambda y, d, s: metrics.equal_opportunity(y, d, sensitive_features=s),
+        cases=_PEOPLE,
+        mistakes=[
+            Mistake(
+                lambda y, d, s: abs(_difference(y >= 0, d, s)),
+                "This is the parity gap. Keep only the people with `y == 1` first.",
+            ),
+            Mistake(
+                lambda y, d, s: abs(_difference(d == 1, y, s)),
+                "This asks how many of the accepted have label 1. Turn it round: how many of "
+                "those with label 1 are accepted?",
+            ),
+            Mistake(
+                lambda y, d, s: _by_label(y, d, s)[0],
+                "This is the gap among people with label 0. Opportunity looks at label 1.",
+            ),
+        ],
+        hints=["Combine two conditions as `(y == 1) & (s == 0)`. The brackets are needed."],
+        library="metrics.equal_opportunity",
+    ),
+    "odds": Exercise(
+        solution=lambda y, d, s: metrics.equalized_odds(y, d, sensitive_features=s),
+        cases=_PEOPLE,
+        mistakes=[
+            Mistake(
+                lambda y, d, s: _by_label(y, d, s).sum(),
+                "This adds the two gaps. Take the larger one.",
+            ),
+            Mistake(
+                lambda y, d, s: _by_label(y, d, s).mean(),
+                "This averages the two gaps. Take the larger one.",
+            ),
+            Mistake(
+                lambda y, d, s: _by_label(y, d, s)[1],
+                "This is the opportunity gap alone. Look at the people with label 0 as well.",
+            ),
+        ],
+        hints=["It is the opportunity gap twice: once for `y == 1`, and once for `y == 0`."],
+        library="metrics.equalized_odds",
+    ),
+    "threshold": Exercise(
+        solution=_best_accuracy,
+        cases=[
+            (*_SCORED, 0.25),
+            (*_SCORED, 1.0),
+            (*_SCORED, 0.1),
+            (np.array([0.2, 0.3, 0.7, 0.8]), np.array([0, 0, 0, 1]), np.array([0, 0, 1, 1]), 0.1),
+        ],
+        mistakes=[
+            Mistake(
+                lambda score, y, s, limit: _best_accuracy(score, y, s, 1),
+                "This is the best accuracy of all. Skip the thresholds whose gap is too large.",
+            ),
+            Mistake(
+                lambda score, y, s, limit: _best_accuracy(score, y, s, limit, nobody=False),
+                "One threshold is missing: a value above every score, which accepts nobody.",
+            ),
+        ],
+        hints=[
+            "The decisions change only when the threshold passes a score, so try each score.",
+            "Add `np.inf` to the thresholds. Accepting nobody always has a gap of 0.",
+        ],
+    ),
+    "conflict": Exercise(
+        solution=0.14,
+        mistakes=[
+            Mistake(0, "Equal odds do not give equal rates. Work out each group's rate."),
+            Mistake(0.2, "That is the gap of a perfect classifier. This one makes errors."),
+            Mistake(0.16, "People with label 0 are sometimes accepted too. Add their part."),
+        ],
+        hints=["The first group is accepted at the rate 0.1 × 0.8 + 0.9 × 0.1."],
+    ),
+}

@@ -1,0 +1,53 @@
+"""Explorers of lesson 03, confidence bounds."""
+
+import numpy as np
+from matplotlib.axes import Axes
+from scipy.stats import binom
+
+from fairkit import bounds
+from fairkit.course import intervals
+from fairkit.course.exploring import Explorer, slider
+from fairkit.plots.style import BLUE, ORANGE
+
+
+def tail() -> Explorer:
+    """How surprising are 3 or fewer women in 20 files, for each true share?"""
+    m, n = 3, 20
+    counts = np.arange(n + 1)
+
+    def draw(ax: Axes, theta: float) -> None:
+        chance = binom.pmf(counts, n, theta)
+        ax.bar(counts[: m + 1], chance[: m + 1], color=ORANGE, label=f"{m} or fewer")
+        ax.bar(counts[m + 1 :], chance[m + 1 :], color=BLUE, label="more")
+        ax.set(
+            xlabel=f"women in {n} files", ylabel="probability", xticks=counts[::2], ylim=(0, 0.3)
+        )
+        in_tail = binom.cdf(m, n, theta)
+        verdict = "plausible" if in_tail > 0.025 else "ruled out"
+        ax.set_title(f"the tail holds {in_tail:.1%}, so θ = {theta:.2f} is {verdict}")
+        ax.legend(loc="upper right")
+
+    return Explorer(
+        draw, size=(6.8, 3.2), theta=slider("true share θ", np.arange(10, 61) / 100, 0.2)
+    )
+
+
+def coverage() -> Explorer:
+    """The exact coverage of two intervals, for every true share."""
+    shares = np.linspace(0.002, 0.998, 300)
+
+    def draw(ax: Axes, n: int, epsilon: float) -> None:
+        for name, interval, colour in [
+            ("Clopper–Pearson", bounds.clopper_pearson, BLUE),
+            ("Wald", intervals.wald, ORANGE),
+        ]:
+            ax.plot(shares, intervals.coverage(interval, shares, n, epsilon), colour, label=name)
+        ax.axhline(1 - epsilon, color="black", linestyle="--", label="promised")
+        ax.set(xlabel="true share θ", ylabel="coverage", ylim=(0.6, 1.005))
+        ax.legend(loc="upper left", bbox_to_anchor=(1, 1))
+
+    return Explorer(
+        draw,
+        n=slider("rows n", [5, 10, 20, 50, 100, 200, 500], 20),
+        epsilon=slider("ε", [0.01, 0.05, 0.1, 0.2], 0.05),
+    )

@@ -1,0 +1,37 @@
+"""How often each group is accepted: overall, and among the people with each label."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.ticker import PercentFormatter
+from numpy.typing import ArrayLike
+
+from fairkit.plots.style import PALETTE, axes, literal
+
+OVERALL = "everybody\n(parity)"
+POSITIVES = "people with label 1\n(true-positive rate)"
+NEGATIVES = "people with label 0\n(false-positive rate)"
+
+
+def acceptance(y: ArrayLike, decision: ArrayLike, s: ArrayLike, ax: Axes | None = None) -> Axes:
+    """The three acceptance rates of each group, for labels and decisions of 0 and 1."""
+    accepted, label, group = pd.Series(np.asarray(decision)), np.asarray(y), np.asarray(s)
+    among = {OVERALL: label >= 0, POSITIVES: label == 1, NEGATIVES: label == 0}
+    rates = {name: accepted[rows].groupby(group[rows]).mean() for name, rows in among.items()}
+    return bars(pd.DataFrame(rates).T, ax)
+
+
+def bars(rates: pd.DataFrame, ax: Axes | None = None) -> Axes:
+    """A cluster of bars for each row of `rates`, with a bar for each group (the columns)."""
+    ax = axes(ax, size=(6.8, 3.2))
+    width = 0.8 / rates.shape[1]
+    for n, (group, column) in enumerate(rates.items()):
+        places = np.arange(len(rates)) - 0.4 + (n + 0.5) * width
+        drawn = ax.bar(places, column, width, color=PALETTE[n % len(PALETTE)], label=literal(group))
+        ax.bar_label(drawn, fmt="{:.1%}", padding=2)
+    ax.set_xticks(range(len(rates)), [literal(name) for name in rates.index])
+    ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    ax.set_ylabel("share accepted")
+    ax.margins(y=0.12)
+    ax.legend(loc="upper left", bbox_to_anchor=(1, 1))
+    return ax
