@@ -11,7 +11,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from fairkit.cli import certify, encode, run
+from fairkit.cli import certify, course, doctor, encode, run
 
 BAD_INPUT, INTERRUPTED = 2, 130
 _SIGNS = str.maketrans({"≤": "<=", "≥": ">=", "−": "-"})
@@ -47,6 +47,8 @@ def parser() -> argparse.ArgumentParser:
         prog="fairkit", description="Fair machine learning with guarantees."
     )
     commands = top.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    course.add_to(commands)
+    doctor.add_to(commands)
     certify.add_to(commands)
     encode.add_to(commands)
     run.add_to(commands)

@@ -1,0 +1,79 @@
+"""`fairkit lab`, `progress` and `slides`: taking the course, and showing it."""
+
+import argparse
+from pathlib import Path
+from typing import Any
+
+from fairkit import checks
+from fairkit.paths import written_whole
+
+_FOLDER_HELP = "your copy of the course (default: this checkout, or ./fairkit-course)"
+
+
+def add_to(commands: Any) -> None:
+    command = commands.add_parser(
+        "lab",
+        help="open the course in JupyterLab",
+        description="Open the course in JupyterLab. Files that DIR lacks are copied there first; "
+        "none is ever overwritten.",
+    )
+    command.add_argument("folder", nargs="?", metavar="DIR", help=_FOLDER_HELP)
+    command.add_argument("--port", type=int, help="the port to try first (default: 8888)")
+    command.add_argument("--no-browser", action="store_true", help="only print the address")
+    command.add_argument("--copy-only", action="store_true", help="copy the course, and stop")
+    command.set_defaults(handler=lab)
+
+    command = commands.add_parser("progress", help="show which exercises you have passed")
+    command.add_argument("folder", nargs="?", metavar="DIR", help=_FOLDER_HELP)
+    command.set_defaults(handler=progress)
+
+    command = commands.add_parser("slides", help="turn a lesson into one HTML file of slides")
+    command.add_argument("lesson", metavar="LESSON", help="its number or name, such as 02")
+    command.add_argument("--out", metavar="FILE", help="default: <name of the lesson>.slides.html")
+    command.add_argument("--solutions", action="store_true", help="show the exercises solved")
+    command.set_defaults(handler=slides)
+
+
+def lab(arguments: argparse.Namespace) -> None:
+    from fairkit.course.lab import copy_course, course_folder, open_lab
+
+    if arguments.port is not None:
+        checks.whole_number("--port", arguments.port, high=65_535)
+    folder = course_folder(arguments.folder)
+    copied = copy_course(folder)
+    print(f"The course is in {folder}: {len(copied)} files added, none changed.", flush=True)
+    if not arguments.copy_only:
+        open_lab(folder, arguments.port, browser=not arguments.no_browser)
+
+
+def progress(arguments: argparse.Namespace) -> None:
+    from fairkit.course import record
+    from fairkit.course.lab import course_folder
+
+    folder = course_folder(arguments.folder)
+    notebooks = folder / "notebooks" if (folder / "notebooks").is_dir() else folder
+    if not any(notebooks.glob("*.ipynb")):
+        raise ValueError(f"There is no course in {folder}. Name the folder that you work in.")
+    table = record.progress(notebooks)
+    for name, passed, total, left in table.itertuples():
+        print(f"{name:<28}{passed} of {total}" + (f"   left: {left}" if passed and left else ""))
+    print(f"\n{table['passed'].sum()} of {table['of'].sum()} exercises passed.")
+
+
+def slides(arguments: argparse.Namespace) -> None:
+    from fairkit.course.catalogue import find_lesson
+
+    lesson = find_lesson(arguments.lesson)
+    out = Path(arguments.out or f"{lesson.name}.slides.html")
+    if out.suffix.lower() not in (".html", ".htm") or out.is_dir():
+        raise ValueError(f"The slides are one web page: give --out a name in .html, not {out}.")
+    try:
+        from fairkit.course.slides import slides as page
+    except ImportError as error:
+        raise ValueError(
+            f"Slides need {error.name}. Install fairkit with its `teach` extra: in a checkout, "
+            'pip install ".[teach]".'
+        ) from None
+    with written_whole(out) as draft:
+        draft.write_text(page(lesson, arguments.solutions), encoding="utf-8")
+    print(f"Open {out} in a browser, and use the arrow keys.")

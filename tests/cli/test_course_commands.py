@@ -1,0 +1,76 @@
+import re
+from importlib import metadata
+
+import pytest
+
+from fairkit.cli import doctor, main
+from fairkit.course import check
+from fairkit.course.catalogue import all_lessons
+
+
+@pytest.fixture
+def course(tmp_path):
+    folder = tmp_path / "my course"
+    assert main(["lab", str(folder), "--copy-only"]) == 0
+    return folder
+
+
+def test_lab_copies_every_lesson_and_what_it_links_to(course):
+    assert len(list(course.glob("notebooks/**/*.ipynb"))) == 2 * len(all_lessons())
+    for page in [*course.glob("notebooks/*.ipynb"), *course.glob("docs/*.md")]:
+        targets = re.findall(r"\]\(([\w./-]+\.\w+)[)#]", page.read_text(encoding="utf-8"))
+        assert not [target for target in targets if not (page.parent / target).exists()], page
+
+
+def test_lab_again_keeps_work_and_restores_what_was_deleted(course, capsys):
+    tour, lesson = course / "notebooks/00_tour.ipynb", course / "notebooks/04_certificate.ipynb"
+    tour.write_text("my answers")
+    lesson.unlink()
+    main(["lab", str(course), "--copy-only"])
+    assert tour.read_text() == "my answers" and lesson.exists()
+    assert ": 1 files added" in capsys.readouterr().out
+
+
+def test_lab_refuses_a_file_for_a_folder(tmp_path, capsys):
+    (tmp_path / "notes").write_text("mine")
+    assert main(["lab", str(tmp_path / "notes"), "--copy-only"]) == 2
+    assert "Name another folder" in capsys.readouterr().err
+
+
+def test_progress_finds_the_course_that_we_stand_in(course, monkeypatch, capsys):
+    monkeypatch.chdir(course / "notebooks")
+    check("00.covered", "b")
+    assert main(["progress"]) == 0
+    assert re.search(r"00_tour +1 of 4 +left: gap", capsys.readouterr().out)
+    assert main(["progress", str(course / "docs")]) == 2
+
+
+@pytest.mark.parametrize("lesson", all_lessons(), ids=lambda lesson: lesson.number)
+def test_slides_stand_alone_with_every_formula_typeset(lesson, tmp_path):
+    assert main(["slides", lesson.number, "--out", str(tmp_path / "slides.html")]) == 0
+    page = (tmp_path / "slides.html").read_text(encoding="utf-8")
+    assert page.count("<section>") > 10 and "data:image/png" in page and "<math" in page
+    assert not re.search(r'(src="(?!data:)|<link|href="(?!http))', page)
+    assert not re.findall(r"<m[io][^>]*>\\\w+", page)
+
+
+def test_slides_show_solutions_only_when_asked(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for options, solved in [([], False), (["--solutions"], True)]:
+        main(["slides", "0", *options])
+        page = (tmp_path / "00_tour.slides.html").read_text(encoding="utf-8")
+        assert ("abs(rate_1 - rate_0)" in page) == solved
+    assert main(["slides", "0", "--out", "00_tour.ipynb"]) == main(["slides", "99"]) == 2
+
+
+def test_doctor_passes_this_set_up(capsys):
+    assert main(["doctor"]) == 0, capsys.readouterr().out
+
+
+def test_doctor_names_a_missing_or_old_package_and_the_mend(monkeypatch, capsys):
+    needs = ["numpy>=999", "no-such-package>=1", "pandas>=2", "other>=1; extra == 'dev'"]
+    monkeypatch.setattr(metadata, "requires", lambda name: needs)
+    monkeypatch.setattr(doctor, "_CHECKS", doctor._CHECKS[:1])
+    assert main(["doctor"]) == 1
+    out = capsys.readouterr().out
+    assert 'version: "numpy>=999" "no-such-package>=1"\n' in out and "pip install" in out
