@@ -1,0 +1,46 @@
+"""The three ways to install describe one environment."""
+
+import subprocess
+import sys
+import tomllib
+
+import yaml
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+from fairkit.paths import ROOT
+
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+ON_PYPI = {"pytorch-cpu": "torch", "matplotlib-base": "matplotlib", "seaborn-base": "seaborn"}
+
+
+def packages(file):
+    *from_conda, from_pip = yaml.safe_load((ROOT / file).read_bytes())["dependencies"]
+    return from_conda + from_pip["pip"]
+
+
+def test_binder_has_the_root_environment_but_installs_fairkit_afterwards():
+    assert packages("environment.yml") == [*packages("binder/environment.yml"), "-e ."]
+    assert "--editable ." in (ROOT / "binder/postBuild").read_text(encoding="utf-8")
+
+
+def test_conda_asks_for_what_pip_does():
+    python, pip, *lines = packages("binder/environment.yml")
+    assert (python, pip) == ("python=3.12", "pip")
+    conda = {ON_PYPI.get(r.name, r.name): r.specifier for r in map(Requirement, lines)}
+    assert conda == {r.name: r.specifier for r in map(Requirement, PROJECT["dependencies"])}
+
+
+def test_every_dependency_has_a_tested_version_in_its_range():
+    lines = (ROOT / "constraints.txt").read_text(encoding="utf-8").splitlines()
+    pins = dict(line.split("==") for line in lines if not line.startswith("#"))
+    pins = {canonicalize_name(name): version for name, version in pins.items()}
+    extras = [line for lines in PROJECT["optional-dependencies"].values() for line in lines]
+    for needed in map(Requirement, PROJECT["dependencies"] + extras):
+        if needed.name != "fairkit":
+            assert needed.specifier.contains(pins[canonicalize_name(needed.name)]), needed
+
+
+def test_importing_fairkit_loads_neither_torch_nor_matplotlib():
+    code = "import sys; from fairkit import *; print({'torch', 'matplotlib'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
