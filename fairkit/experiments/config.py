@@ -6,6 +6,7 @@ import pkgutil
 import types
 import typing
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Literal
 
@@ -78,12 +79,10 @@ def _as_type(key: str, value: Any, hint: Any) -> Any:
     if origin is Literal:
         one_of(key, str(value), list(arguments))
         return value
-    if hint is float and type(value) in (int, float, str):
-        try:
-            if math.isfinite(number := float(value)):  # YAML reads 1e-3 as text
+    if hint in (int, float) and type(value) in (int, hint, str):
+        with suppress(ValueError):
+            if math.isfinite(number := hint(value)):  # YAML reads 1e-3 and "5" as text
                 return number
-        except ValueError:
-            pass
     elif type(value) is hint:
         return value
     raise ValueError(f"{key} must be {_IN_WORDS[hint]}, not {value!r}.")

@@ -28,6 +28,7 @@ def read(tmp_path):
     ("text", "encoding"),
     [
         (THESIS, "utf-8"),
+        (THESIS.replace("100", '"100"'), "utf-8"),
         (THESIS.replace("\n", "  \r\n"), "utf-8-sig"),
         ("---\n# a note\n" + THESIS.replace("[lr, dropout]", "\n- lr\n- dropout"), "utf-16"),
     ],
@@ -51,6 +52,7 @@ def test_the_thesiss_own_file_is_read(read, text, encoding):
         ("device: auto", "n_points: 2", "sets n_points twice"),
         ("dataset: adult_census", "", "lacks dataset"),
         ("100", "a hundred", "n_experiments must be a whole number"),
+        ("100", "2.5", "n_experiments must be a whole number"),
         ("100", "0", "n_experiments must be a whole number of at least 1"),
         ("n_points: 1", "n_points: 9", "from 1 to 8"),
         ("n_points: 1", "n_points: [2, 3]", "Batches of 2 cannot make the 45"),
