@@ -48,6 +48,10 @@ class ScoreEncoder(TreeEncoder):
         ]
         return cell_rules(dataclasses.replace(self.nodes_, splits=splits), self._score_columns())
 
+    def tree_inputs(self, X: Any) -> Blends:
+        """The scores of these rows: `p_y`, the list `u` of their leans, and the tree's columns."""
+        return self._tree_inputs(self._read(X))
+
     def _grower(self, rows: Rows) -> Callable[[Self], Nodes]:
         seed = checks.whole_number("seed", self.seed, low=0)
         self.scores_, out_of_fold = fit_scores(rows, self._criterion().conditions, seed)

@@ -59,6 +59,7 @@ class TargetMissed(ValueError):
     those of `Tuned`.
     """
 
+    max_bound: float
     best_bound: float | None
     rows_needed: int | None
     front: pd.DataFrame
@@ -208,8 +209,8 @@ def _missed(
 ) -> TargetMissed:
     useful = shortlist.index[shortlist["useful"]]
     best = min((certificates[trial] for trial in useful), key=lambda c: c.bound, default=None)
-    needs = verdict.Needs.of(data, search, max_bound, best)
+    needs = verdict.Needs.of(data, search, max_bound)
     error = TargetMissed(verdict.missed(max_bound, best, needs))
     error.best_bound, error.rows_needed = best.bound if best else None, needs.rows
-    error.front, error.shortlist = front, shortlist
+    error.max_bound, error.front, error.shortlist = max_bound, front, shortlist
     return error

@@ -57,6 +57,7 @@ class TuningRuns(Experiment):
         data = load(options.pop("dataset"))
         majority = data.y.value_counts(normalize=True).max()
         result: Tuned | TargetMissed
+        row: Row
         try:
             result = tune(data, self.max_bound, metric=self.metric, progress=False, **options)
             row = {

@@ -33,9 +33,7 @@ class Needs:
     smallest: str
 
     @classmethod
-    def of(
-        cls, data: Dataset, search: EncoderSearch, max_bound: float, best: Certificate | None
-    ) -> Needs:
+    def of(cls, data: Dataset, search: EncoderSearch, max_bound: float) -> Needs:
         counts = np.zeros((len(data.labels), len(data.groups)))
         np.add.at(
             counts, (inputs.numbered(data.y, data.labels), inputs.numbered(data.s, data.groups)), 1
@@ -51,10 +49,9 @@ class Needs:
 
         untouched = np.sort(sizes)[:, :2] * search.n_untouched / len(data)
         margin = max(bounds.direct_margin(n_0, n_1, search.epsilon) for n_0, n_1 in untouched)
-        # Leave room for the encoder's own gap. On few rows the measured one is mostly noise, which
-        # shrinks with the margin, so half of the target will do.
-        room = max_bound - np.nanmin([best.estimate if best else np.nan, max_bound / 2])
-        rows = len(data) * (margin / room) ** 2  # The margin falls as 1 / √rows.
+        # The margin falls as 1 / √rows. It may take half of the target, and the encoder's own gap
+        # the other half. The gap measured here is no guide to that: on few rows it is mostly noise.
+        rows = len(data) * (margin / (max_bound / 2)) ** 2
         unit = 10 ** max(len(str(int(rows))) - 2, 0)
         return cls(math.ceil(rows / unit) * unit, len(data), min(margin, 1.0), smallest)
 
@@ -75,8 +72,9 @@ def missed(max_bound: float, best: Certificate | None, needs: Needs) -> str:
         )
     else:
         advice = (
-            f"The target needs about {needs.rows:,} rows in all, and there are {needs.present:,}, "
-            f"which leave a margin of {needs.margin:.3f} for sampling error. "
+            f"The target needs about {needs.rows:,} rows in all, for the margin of sampling error "
+            f"to take only half of it. There are {needs.present:,}, which give a margin of "
+            f"{needs.margin:.3f}. "
         )
         if needs.rows > needs.present:
             advice += f"The smallest group is {needs.smallest}. Collect more, or raise the target."
@@ -85,7 +83,10 @@ def missed(max_bound: float, best: Certificate | None, needs: Needs) -> str:
                 "So the encoders' own gap is the obstacle: raise the target, or search longer."
             )
         else:
-            advice += "So the features are the obstacle: they say too little about the label."
+            advice += (
+                "So the features are the obstacle: they say too little about the label that they "
+                "do not also say about the group."
+            )
     return f"No useful encoder could be certified at {max_bound:g}. {found} {advice}"
 
 

@@ -21,6 +21,8 @@ Drawings = dict[str, Callable[..., Axes]]
 FIGURES = {
     "study": "fairkit.plots.results:_of_study",
     "network_pool": "fairkit.plots.results:_of_pool",
+    "tuning": "fairkit.plots.tuning:of_tuning",
+    "score_transfer": "fairkit.plots.tuning:of_score_transfer",
     "tradeoff": "fairkit.plots.fare_runs:of_tradeoff",
     "certified_front": "fairkit.plots.fare_runs:of_tradeoff",
     "attacks": "fairkit.plots.fare_runs:of_attacks",

@@ -1,0 +1,88 @@
+"""Pictures of a search for an encoder, and of what its winner costs."""
+
+from functools import partial
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.ticker import NullFormatter
+
+from fairkit.experiments.runner import Results
+from fairkit.experiments.tuning import TargetMissed, Tuned
+from fairkit.plots.results import Drawings
+from fairkit.plots.style import BLUE, GREEN, GREY, MARKERS, PALETTE, RED, SKY, axes, literal
+
+_BOUND_TICKS = [0.001, 0.002, 0.005, 0.01, 0.02, 0.03, 0.05, 0.07, 0.1, 0.15, 0.2, 0.3, 0.5, 1]
+
+
+def front(result: Tuned | TargetMissed, ax: Axes | None = None) -> Axes:
+    """Accuracy against bound: the search's predictions, and the shortlist as it was certified."""
+    ax, searched, shortlist = axes(ax, size=(7.6, 3.8)), result.front, result.shortlist
+    best = searched[searched["on_front"]].sort_values("bound")
+    ax.plot(searched["bound"], searched["accuracy"], ".", color=SKY, label="searched (predicted)")
+    ax.step(best["bound"], best["accuracy"], ".-", where="post", color=BLUE, label="their front")
+    for row in shortlist.itertuples():
+        moved = [row.predicted_bound, row.bound], [row.search_accuracy, row.accuracy]
+        ax.plot(*moved, color=GREY, linewidth=0.6, zorder=1)
+    for rows, marker, size, colour, name in [
+        (~shortlist["passed"], "X", 8, RED, "certified: missed"),
+        (shortlist["passed"] & ~shortlist["chosen"], "s", 6, GREEN, "certified: passed"),
+        (shortlist["chosen"], "*", 15, "black", "certified: chosen"),
+    ]:
+        if rows.any():
+            points = shortlist["bound"][rows], shortlist["accuracy"][rows]
+            ax.plot(*points, marker, markersize=size, color=colour, label=name)
+    ax.axvline(
+        result.max_bound, color="black", linestyle="--", label=f"target, {result.max_bound:g}"
+    )
+    ax.set(xlabel="bound on the gap (log scale)", ylabel="accuracy", xscale="log")
+    low, high = ax.get_xlim()
+    ticks = [tick for tick in sorted({*_BOUND_TICKS, result.max_bound}) if low <= tick <= high]
+    ax.set_xticks(ticks, [f"{tick:g}" for tick in ticks])
+    ax.xaxis.set_minor_formatter(NullFormatter())
+    ax.legend(loc="upper left", bbox_to_anchor=(1, 1))
+    return ax
+
+
+def searches(runs: pd.DataFrame, ax: Axes | None = None) -> Axes:
+    """The accuracy of each run of a "tuning" experiment, by its setting and its search."""
+    settings = runs.groupby(["dataset", "encoder", "n_trials"], sort=False)
+    ax, names = axes(ax, size=(7.6, 1.2 + 0.6 * settings.ngroups)), runs["acquisition"].unique()
+    for n, name in enumerate(names):
+        own = runs["acquisition"] == name
+        places = settings.ngroup()[own] + 0.7 * ((n + 0.5) / len(names) - 0.5)
+        style = {"color": PALETTE[n], "markersize": 4, "alpha": 0.7}
+        ax.plot(runs["accuracy"][own], places, MARKERS[n], label=name, **style)
+    labels = [f"{data}, {encoder}, {trials} trials" for (data, encoder, trials), _ in settings]
+    ax.set_yticks(range(len(labels)), labels)
+    ax.set(
+        xlabel="accuracy on the untouched rows", ylabel="setting", ylim=(len(labels) - 0.5, -0.5)
+    )
+    ax.legend(title="search", loc="upper left", bbox_to_anchor=(1, 1))
+    return ax
+
+
+def leads(accuracy: pd.DataFrame, ax: Axes | None = None) -> Axes:
+    """For each task (row), by how much each other column beats the column "majority"."""
+    ax = axes(ax, size=(7.6, 3.8))
+    points = 100 * accuracy.drop(columns="majority").sub(accuracy["majority"], axis="index")
+    height = 0.8 / points.shape[1]
+    for n, (name, column) in enumerate(points.items()):
+        places = np.arange(len(points)) - 0.4 + (n + 0.5) * height
+        ax.barh(places, column, height, color=PALETTE[n], label=literal(name))
+    ax.set_yticks(range(len(points)), [literal(task) for task in points.index])
+    ax.set(xlabel="points of accuracy above a constant answer", ylabel="task")
+    ax.set_ylim(len(points) - 0.5, -0.5)
+    ax.legend(loc="upper left", bbox_to_anchor=(1, 1))
+    return ax
+
+
+def of_tuning(results: Results) -> Drawings:
+    """The figures of a "tuning" experiment."""
+    return {"accuracy": partial(searches, results.tables["runs"])}
+
+
+def of_score_transfer(results: Results) -> Drawings:
+    """The figures of a "score_transfer" experiment."""
+    by_dataset = results.summary.set_index("task").groupby("dataset")
+    return {name: partial(leads, table.drop(columns="dataset")) for name, table in by_dataset}
