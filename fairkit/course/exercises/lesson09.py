@@ -1,0 +1,163 @@
+"""Exercises of lesson 09, tighter certificates."""
+
+import numpy as np
+
+from fairkit import bounds
+from fairkit.course.exercises import Exercise, Mistake
+
+_SAMPLE = np.array([[410, 190], [240, 520], [230, 680], [120, 610]])
+_EVEN = np.array([[520, 480], [470, 530]])
+_FEW = np.array([[3, 0], [0, 0], [1, 5]])
+
+
+def _lead(counts: np.ndarray) -> np.ndarray:
+    """p_1(i) − p_0(i) for each cell."""
+    return counts / counts.sum(axis=0) @ [-1, 1]
+
+
+def _margin(counts: np.ndarray, epsilon: float) -> float:
+    n_0, n_1 = counts.sum(axis=0)
+    return bounds.direct_margin(n_0, n_1, epsilon)
+
+
+def _with_margin(counts: np.ndarray, margin: float) -> float:
+    return min(1, bounds.total_variation(counts) + margin)
+
+
+def _best(tables: list[np.ndarray], epsilon: float) -> float:
+    return min(bounds.direct_bound(table, epsilon) for table in tables)
+
+
+def _people(share: float, room: float, epsilon: float) -> float:
+    return np.ceil((1 / share + 1 / (1 - share)) * np.log(1 / epsilon) / (2 * room**2))
+
+
+EXERCISES = {
+    "set_gap": Exercise(
+        solution=lambda counts, chosen: _lead(counts) @ chosen,
+        cases=[
+            (_SAMPLE, np.array([False, False, True, True])),
+            (_SAMPLE, np.array([True, True, False, False])),
+            (_FEW, np.array([False, True, True])),
+        ],
+        mistakes=[
+            Mistake(
+                lambda counts, chosen: abs(_lead(counts) @ chosen),
+                "Keep the sign this time: a set that holds more of the women has a negative value.",
+            ),
+            Mistake(
+                lambda counts, chosen: -_lead(counts) @ chosen,
+                "The sign is turned. Take group 1's share first: column 1 minus column 0.",
+            ),
+            Mistake(
+                lambda counts, chosen: counts[chosen].sum(axis=0) @ [-1, 1] / counts.sum(),
+                "These are shares of everybody. Divide each group's count by that group's size.",
+            ),
+        ],
+        hints=["`counts[chosen].sum(axis=0)` is the number of each group's rows in the set."],
+    ),
+    "margin": Exercise(
+        solution=0.075,
+        tolerance=0.0006,
+        mistakes=[
+            Mistake(0.0236, "This counts all 2,700 rows as one sample. Use 1/n_0 + 1/n_1."),
+            Mistake(0.005625, "This is the margin squared. Take the root."),
+            Mistake(0.1061, "The 2 under the root is missing."),
+            Mistake(0.0707, "This counts only the women. The men's share is uncertain too."),
+            Mistake(
+                0.0957,
+                "This adds two margins, one for each group. Their errors partly cancel, so add "
+                "under the root.",
+            ),
+        ],
+        hints=["1/300 + 1/2400 = 9/2400. Multiply by 3, halve, and take the root."],
+        praise="The women alone would give 0.071: the smaller group sets the margin.",
+    ),
+    "direct_bound": Exercise(
+        solution=bounds.direct_bound,
+        cases=[(_SAMPLE, 0.05), (_EVEN, 0.001), (_FEW, 0.05)],
+        mistakes=[
+            Mistake(
+                lambda counts, epsilon: bounds.total_variation(counts),
+                "This is the estimate alone, which is too low about half of the time.",
+            ),
+            Mistake(
+                lambda counts, e: _with_margin(counts, bounds.hoeffding(counts.sum(), e)),
+                "This margin counts all rows as one sample. It needs 1/n_0 + 1/n_1.",
+            ),
+            Mistake(
+                lambda counts, epsilon: bounds.direct_bound(counts, epsilon / len(counts)),
+                "Valid, but wasteful. The proof uses one set, so the cells need not share ε.",
+            ),
+            Mistake(
+                lambda counts, e: bounds.total_variation(counts) + _margin(counts, e),
+                "Nearly. No gap exceeds 1, so clip the result.",
+            ),
+        ],
+        hints=[
+            "`n_0, n_1 = counts.sum(axis=0)`, and `bounds.total_variation(counts)` is the estimate."
+        ],
+        library="bounds.direct_bound",
+    ),
+    "best_of": Exercise(
+        solution=lambda tables, epsilon: _best(tables, epsilon / len(tables)),
+        cases=[
+            ([_SAMPLE, _SAMPLE[:2], _EVEN], 0.05),
+            ([_EVEN, 2 * _EVEN + [[0, 9]], _SAMPLE[1:], _SAMPLE[2:], _FEW], 0.1),
+            ([_SAMPLE], 0.05),
+        ],
+        mistakes=[
+            Mistake(_best, "This is the consultant's number. The candidates must share ε."),
+            Mistake(
+                lambda tables, e: max(bounds.direct_bound(t, e / len(tables)) for t in tables),
+                "This is the worst encoder's bound. After the correction you may pick the best.",
+            ),
+            Mistake(
+                lambda tables, epsilon: _best(tables, epsilon / len(tables[0])),
+                "ε is divided by the number of cells here. Divide by the number of encoders.",
+            ),
+            Mistake(
+                lambda tables, epsilon: _best(tables, epsilon * len(tables)),
+                "A larger ε allows more failures. Each candidate needs a smaller one.",
+            ),
+        ],
+        hints=["There are `len(tables)` candidates. Call `bounds.direct_bound` on each."],
+        library="certify(..., candidates=M)",
+    ),
+    "people": Exercise(
+        solution=lambda share, estimate, target, epsilon, candidates: (
+            _people(share, target - estimate, epsilon / candidates) if target > estimate else None
+        ),
+        cases=[
+            (1 / 3, 0.025, 0.05, 0.05, 5),
+            (0.02, 0.0, 0.1, 0.05, 1),
+            (0.5, 0.1, 0.12, 0.01, 100),
+            (0.5, 0.08, 0.05, 0.05, 1),
+        ],
+        tolerance=1,
+        mistakes=[
+            Mistake(
+                lambda share, estimate, target, e, m: _people(share, target, e / m),
+                "The margin may not take all of the target, only what the estimate leaves of it.",
+            ),
+            Mistake(
+                lambda share, estimate, target, e, m: _people(share, target - estimate, e),
+                "The candidates are forgotten. Each gets ε / candidates.",
+            ),
+            Mistake(
+                lambda share, estimate, target, e, m: _people(0.5, target - estimate, e / m),
+                "This is for two equal groups. Put n_0 = share · n and n_1 = (1 − share) · n.",
+            ),
+            Mistake(
+                lambda share, estimate, target, e, m: _people(share, target - estimate, e / m),
+                "The estimate is already above the target, so no number of rows will do. Squaring "
+                "hid the sign.",
+            ),
+        ],
+        hints=[
+            "With n rows, 1/n_0 + 1/n_1 = (1/share + 1/(1 − share)) / n.",
+            "Set the margin equal to `target - estimate`, square both sides, and solve for n.",
+        ],
+        praise="The first test input is Adult's case: it takes about 16,600 held-out rows.",
+    ),
+}

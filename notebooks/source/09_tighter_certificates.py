@@ -1,0 +1,406 @@
+# %% [markdown]
+# # 09 · Tighter certificates, and how to void them
+#
+# The bank of lesson 04 has an encoder whose true total variation is 0.35, and 10,000 records with which
+# it could only promise about 0.55. Two consultants offer to do better with the same records. The first
+# has a new proof. The second will try 50 encoders and hand over the one with the best certificate.
+# **Whose smaller number may the bank put into its contracts?**
+#
+# **Predict.** Suppose that all 50 encoders are equally unfair, and each gets a correct certificate at 95%
+# confidence. How often is the best of those certificates false: at most 5% of the time, about 30%, or about 90%?
+#
+# **Goals.** By the end you can
+#
+# - say which lemma wastes most, and prove a bound that needs no lemmas;
+# - explain what many cells still cost;
+# - void a certificate by choosing, repair it, and recognise the case that the repair does not cover.
+#
+# **Before you start.** TV from [lesson 02](02_optimal_adversary.ipynb), Hoeffding and the union bound from
+# [lesson 03](03_confidence_bounds.ipynb), and the three lemmas from [lesson 04](04_certificate.ipynb).
+#
+# **Time.** About 60 minutes.
+
+# %%
+import numpy as np
+import pandas as pd
+
+import fairkit as fk
+from fairkit import bounds
+from fairkit.course import check, explore, set_up
+from fairkit.course.town import draw_counts, town
+from fairkit.plots.coverage import upper_bounds
+
+set_up()
+
+# %% [markdown]
+# ## 1. Where the slack goes (5 minutes)
+#
+# The slack of a bound is its distance from the truth. To see each lemma's part in it, we take luck out of
+# the picture: the bank's three sets of rows get exactly the town's shares. Then we start from the truth, and
+# let the lemmas replace it one at a time.
+
+# %%
+population = town().to_numpy()
+truth = bounds.total_variation(population)
+train, validation, test = (np.round(population * rows / 300) for rows in (6300, 2700, 1000))
+
+p, true_alpha = population.sum(axis=1) / 300, [1.5, 0.75]
+only_cells = 2 * p @ bounds.cell_bounds(validation, true_alpha, 0.04) - 1
+with_rates = 2 * p @ bounds.cell_bounds(validation, bounds.base_rate_bounds(train, 0.005), 0.04) - 1
+steps = [truth, only_cells, with_rates, bounds.lemma_bound(train, validation, test)]
+
+names = ["the truth", "Lemma 2: each cell", "Lemma 1: base rates", "Lemma 3: the sum"]
+pd.DataFrame({"bound so far": steps, "added": np.diff(steps, prepend=truth)}, names)
+
+# %% [markdown]
+# Lemma 2 adds the most, because it prepares for the worst luck in every cell at once. In a real sample some cells
+# err upwards and some downwards, and much of that cancels. But the other two lemmas add more than half between them.
+# Each pays for its own bad luck, on its own part of the rows. A better budget cannot mend this. We need to
+# estimate **one** number in place of many.
+
+# %% tags=["claims"]
+added = np.diff(steps)
+assert added.argmax() == 0 and added[1:].sum() > added.sum() / 2 and 0.52 < steps[-1] < 0.58
+
+# %% [markdown]
+# ## 2. One set in place of many cells (10 minutes)
+#
+# Here are the town's shares again, with the amount by which each cell leans to men.
+
+# %%
+shares = town() / town().sum()
+shares.assign(difference=shares["men"] - shares["women"])
+
+# %% [markdown]
+# For a set $B$ of cells, write $p_s(B)$ for the share of group $s$ that falls in any of them, and
+#
+# $$D(B) = p_1(B) - p_0(B).$$
+#
+# This is the gap, with its sign, of the classifier that accepts $B$. It is the sum of the last column over $B$, so
+# it is largest for the set $A$ of all cells that lean to men. In the town $A$ is the technical jobs and the trades, and
+# $D(A) = 0.15 + 0.20 = 0.35$. That is lesson 02's result in other words:
+#
+# $$\mathrm{TV} = \max_B D(B) = D(A).$$
+#
+# So TV is just a difference of two shares, *if you know $A$*.
+#
+# ### Exercise 1 (recall): the gap of a set
+#
+# `chosen` is an array with `True` for each cell in the set. Keep the sign.
+
+
+# %%
+def set_gap(counts, chosen):
+    """D(B): group 1's share in the chosen cells, minus group 0's."""
+    ### BEGIN SOLUTION
+    share_0, share_1 = counts[chosen].sum(axis=0) / counts.sum(axis=0)
+    return share_1 - share_0
+    ### END SOLUTION
+
+
+# %%
+check("09.set_gap", set_gap)
+
+# %% [markdown]
+# The bank does not know $A$. It has a sample, in which a hat marks what is counted: $\hat D(B)$ is the gap of $B$ in the sample,
+# and $\widehat{\mathrm{TV}}$ the sample's TV. We know the truth, so we can compare $\widehat{\mathrm{TV}}$ with $\hat D(A)$ in a few small samples.
+
+# %%
+rng = np.random.default_rng(0)
+samples = np.array([draw_counts(population, 300, rng) for _ in range(1000)])
+differences = samples / samples.sum(axis=1, keepdims=True) @ [-1, 1]  # by sample and cell
+
+on_A = differences[:, 2:].sum(axis=1)
+estimates = np.array([bounds.total_variation(sample) for sample in samples])
+pd.DataFrame({"gap of A": on_A, "TV of the sample": estimates}).head(8)
+
+# %% [markdown]
+# Mostly the two are equal. They differ when chance makes a cell, usually the offices, lean the wrong way. The sample then has a
+# better set than $A$, and its TV is *larger*. It is never smaller, and that is the whole trick.
+
+# %% tags=["claims"]
+assert np.allclose(shares["men"] - shares["women"], [-0.3, -0.05, 0.15, 0.2])
+assert (estimates >= on_A - 1e-12).all() and 0.5 < np.isclose(estimates, on_A).mean() < 0.95
+assert not np.allclose(estimates[:8], on_A[:8])
+assert (np.sign(differences) != [-1, -1, 1, 1]).mean(axis=0).argmax() == 1
+
+# %% [markdown]
+# ## 3. The direct bound (15 minutes)
+#
+# Pool all held-out rows: $n_0$ women and $n_1$ men.
+#
+# **Step 1.** The set $A$ depends on the encoder and on the population, but not on the held-out rows. It is unknown, but it is *fixed*.
+#
+# **Step 2.** $\hat D(A)$ is a sum with one term for each row. A man adds $1/n_1$ if he is in $A$, and $0$ if not. A woman adds $-1/n_0$ if she is in $A$, and $0$ if not.
+# Given who is a woman and who a man, the terms are independent, and the expectation of their sum is $D(A) = \mathrm{TV}$.
+#
+# **Step 3.** Hoeffding's inequality also holds when the terms have different ranges $r_1, r_2, \dots$:
+#
+# $$P\big(\text{sum} \le \text{its expectation} - d\big) \;\le\; \exp\Big(\!-\frac{2 d^2}{\sum_j r_j^2}\Big)$$
+#
+# (For a mean of $n$ draws each $r_j$ is $(b - a)/n$, which gives the form in lesson 03.) Here
+# $\sum_j r_j^2 = n_0 \cdot \frac{1}{n_0^2} + n_1 \cdot \frac{1}{n_1^2} = \frac{1}{n_0} + \frac{1}{n_1}$.
+#
+# **Step 4.** Set the right side to $\varepsilon$ and solve for the margin $d$. Except with probability $\varepsilon$,
+#
+# $$\mathrm{TV} \;\le\; \hat D(A) + d, \qquad d = \sqrt{\Big(\frac{1}{n_0} + \frac{1}{n_1}\Big) \frac{\ln(1/\varepsilon)}{2}}.$$
+#
+# This holds whatever the groups' sizes turn out to be, so it also holds when they are random.
+#
+# **Step 5.** We cannot compute $\hat D(A)$. But $\widehat{\mathrm{TV}}$ is the largest $\hat D$ of any set, so it is at least $\hat D(A)$:
+#
+# $$\boxed{\mathrm{TV} \;\le\; T = \widehat{\mathrm{TV}} + d}$$
+#
+# We call $T$ the **direct bound**. The proof needs $A$ to exist, and never needs to find it.
+#
+# ### Exercise 2 (recall): a margin by hand
+#
+# There are 300 women and 2,400 men. What is the margin $d$ at $\varepsilon = 0.05$? Take $\ln(1/0.05)$ as 3, and give three decimals.
+
+# %%
+margin = np.sqrt((1 / 300 + 1 / 2400) * 3 / 2)  # SOLUTION
+
+# %%
+check("09.margin", margin)
+
+# %% [markdown]
+# ### Exercise 3 (practice): the direct bound
+#
+# You may call `bounds.total_variation`. Clip the result at 1.
+
+
+# %%
+def direct_bound(counts, epsilon):
+    """The bound T on TV, from one table of held-out rows."""
+    ### BEGIN SOLUTION
+    n_0, n_1 = counts.sum(axis=0)
+    d = np.sqrt((1 / n_0 + 1 / n_1) * np.log(1 / epsilon) / 2)
+    return min(1, bounds.total_variation(counts) + d)
+    ### END SOLUTION
+
+
+# %%
+check("09.direct_bound", direct_bound)
+
+# %% [markdown]
+# A new proof deserves the test that caught the misprint. Of the bank's 10,000 rows, 3,700 are held out.
+
+# %%
+direct = np.array([bounds.direct_bound(draw_counts(population, 3700, rng)) for _ in range(2000)])
+upper_bounds(direct, truth, xlabel="direct bound on TV")
+
+# %% [markdown]
+# The bounds gather around 0.39, where the lemmas gave about 0.55. Fewer than 1% lie below the truth, and 5% are allowed to.
+# The first consultant has earned her fee.
+
+# %% tags=["claims"]
+assert round(direct.mean(), 2) == 0.39 and 0 < np.mean(direct < truth) < 0.01
+
+# %% [markdown]
+# ## 4. What many cells cost (10 minutes)
+#
+# The number of cells appears nowhere in $d$. Are cells free, then? In this explorer we cut each of the town's cells into equal pieces at
+# random, which leaves the true TV as it is. **Try** the perfectly fair town, and then more rows.
+
+# %%
+explore("09.cells")
+
+# %% [markdown]
+# **Notice** that the blue line keeps a constant distance from the grey one, but that the grey one climbs. In a small cell chance decides which group
+# is ahead, and $\widehat{\mathrm{TV}}$ counts every such accident as unfairness. This **upward bias** is what cells cost. It makes the bound
+# looser, never wrong, and it is worst for a fair encoder, where *every* lean is an accident.
+#
+# Now for real people: fair trees of three sizes on Adult, with both certificates.
+
+# %%
+split = fk.load("adult").split()
+tree = fk.FairTree(max_cells=50).fit(split.train.X, split.train.y, sensitive_features=split.train.s)
+
+rows = {}
+for k in (2, 8, 50):
+    ours, papers = (fk.certify(tree.prune(k), split, method=name) for name in ("direct", "lemmas"))
+    rows[k] = {"estimate": ours.estimate, "direct": ours.bound, "lemmas": papers.bound}
+on_adult = pd.DataFrame(rows).T.rename_axis("cells")
+on_adult.assign(ratio=on_adult.eval("(lemmas - estimate) / (direct - estimate)")).round(3)
+
+# %% [markdown]
+# The direct bound is 0.02 above the estimate at every size. The last column compares what the lemmas add: about twice as much with 2 cells, and
+# over 10 times as much with 50.
+
+# %% tags=["claims"]
+above = on_adult[["direct", "lemmas"]].sub(on_adult["estimate"], axis="index")
+ratio = above["lemmas"] / above["direct"]
+assert (above["direct"].round(2) == 0.02).all() and round(ratio[2]) == 2 and ratio[50] > 10
+
+# %% [markdown]
+# ## 5. The second consultant (10 minutes)
+#
+# He has $M = 50$ encoders of two cells each. Unknown to him, they are all equally unfair: each puts 45% of the women and 55% of the men into
+# its first cell, so each has a TV of 0.1. They do so independently of one another. He certifies all 50 on the same 5,000 women and 5,000 men,
+# and keeps the smallest bound. We let him do that a thousand times.
+
+# %%
+women, men = (rng.binomial(5000, share, size=(1000, 50)) / 5000 for share in (0.45, 0.55))
+all_bounds = np.abs(men - women) + bounds.direct_margin(5000, 5000, epsilon=0.05)
+
+print(f"false, of all certificates:  {np.mean(all_bounds < 0.1):.1%}")
+print(f"false, of those that he keeps: {np.mean(all_bounds.min(axis=1) < 0.1):.1%}")
+upper_bounds(all_bounds.min(axis=1), 0.1, xlabel="the smallest of 50 bounds")
+
+# %% [markdown]
+# That settles the prediction: about 30%. Every certificate was computed correctly, and less than 1% of them are false. But a false
+# certificate is a *small* one, so whenever there is one among the 50, he is sure to pick it. This is **cherry-picking**. He has found the luckiest
+# encoder, and presents it as the fairest.
+#
+# The repair is the union bound. Certify each encoder at $\varepsilon / M$. Then all $M$ certificates hold *together*, except with probability $\varepsilon$, and
+# he may pick among them in any way that he likes.
+#
+# **Try** 1, 5, 20 and 500 encoders, then more rows, and only then tick the box.
+
+# %%
+explore("09.cherry_picking")
+
+# %% [markdown]
+# **Notice** that with five encoders the promise still holds, since Hoeffding's inequality has some room to spare. With twenty the promise is broken. More rows do not help: the luck
+# shrinks, but the margin shrinks with it. The correction does help, and it is cheap, because $M$ stands inside a logarithm. Fifty candidates make the margin about 1.5 times as large.
+#
+# ### Exercise 4 (practice): choose honestly
+
+
+# %%
+def best_of(tables, epsilon):
+    """A valid bound for the best of several encoders. `tables` lists each one's held-out counts."""
+    ### BEGIN SOLUTION
+    return min(bounds.direct_bound(counts, epsilon / len(tables)) for counts in tables)
+    ### END SOLUTION
+
+
+# %%
+check("09.best_of", best_of)
+
+# %% [markdown]
+# In the library you declare the number of `candidates`. In section 4 we looked at six certificates, so if we now kept one of them, we would have to say so.
+# Other seeds and other methods all count, and the library cannot count them for you.
+
+# %%
+alone, one_of_six = (fk.certify(tree.prune(8), split, candidates=M) for M in (1, 6))
+print(f"planned in advance: {alone.bound:.3f}; chosen from six: {one_of_six.bound:.3f}")
+
+# %% [markdown]
+# Why did lesson 08 need no such correction when it took the *largest* bound over many pairs of groups? Because the largest bound is too low only if the bound of the
+# truly worst pair is, and that is one fixed pair. Picking the worst is safe. Picking the best is not.
+
+# %% tags=["claims"]
+kept = {M: np.mean(all_bounds[:, :M].min(axis=1) < 0.1) for M in (5, 20, 50)}
+assert np.mean(all_bounds < 0.1) < 0.01 and kept[5] < 0.05 < kept[20] and 0.25 < kept[50] < 0.35
+corrected = bounds.direct_margin(5000, 5000, 0.05 / 50)
+assert np.mean(np.abs(men - women).min(axis=1) + corrected < 0.1) < 0.05
+assert round(corrected / bounds.direct_margin(5000, 5000), 1) == 1.5
+
+# %% [markdown]
+# ## 6. When the correction is not enough (10 minutes)
+#
+# The consultant has learnt his lesson, and promises to count every encoder that he tries. He starts from two cells: the set $A$, and the rest. The town has 500 streets, which
+# have nothing to do with sex or job. For each street in turn he tries swapping the two cells of its residents, and keeps the swap if the gap in the held-out rows falls.
+
+# %%
+two_cells = population.reshape(2, 2, 2).sum(axis=1)  # the rest, and A
+streets = draw_counts(np.tile(two_cells, (500, 1, 1)), 3700, rng)  # by street, cell and group
+swapped = np.zeros(500, dtype=bool)
+
+
+def table(counts, swapped):
+    return np.where(swapped[:, None, None], counts[:, ::-1], counts).sum(axis=0)
+
+
+# %% [markdown]
+# He is thorough, and goes first to the streets where a swap helps most. That is one look at each of 500 streets, and 500 more encoders after it. With the one that he started from, he declares 1,001.
+
+# %%
+in_A = streets[:, 1] - streets[:, 0]
+for street in np.argsort(in_A / streets.sum(axis=(0, 1)) @ [1, -1]):
+    trial = swapped | (np.arange(500) == street)
+    if bounds.total_variation(table(streets, trial)) < bounds.total_variation(
+        table(streets, swapped)
+    ):
+        swapped = trial
+
+claimed = bounds.direct_bound(table(streets, swapped), epsilon=0.05 / 1001)
+real = bounds.total_variation(table(np.tile(two_cells, (500, 1, 1)), swapped))
+print(f"his certificate: {claimed:.2f}; the true TV of his encoder: {real:.2f}")
+
+# %% [markdown]
+# The certificate is false, correction and all. The union bound covers a list that was **fixed before** the rows were seen. His list was not: each encoder was built from what the
+# rows had said about the ones before. Such a search is **adaptive**. It could have ended at any of $2^{500}$ encoders, and it amounts to fitting on the held-out rows, which breaks step 1 of the proof.
+#
+# There is a simple cure. Let him search as he likes, and certify the one encoder that he ends with on **rows that the search never saw**.
+
+# %%
+fresh = draw_counts(np.tile(two_cells, (500, 1, 1)), 3700, rng)
+honest = bounds.direct_bound(table(fresh, swapped))
+print(f"on fresh rows: {honest:.2f}")
+
+# %% [markdown]
+# This bound is above the truth again. Any tuning by hand or by program is adaptive in the same way, if less blatantly. [Lesson 14](14_capstone.ipynb) therefore searches on some rows and
+# keeps others untouched, for a short list of finalists. How many must it keep?
+#
+# ### Exercise 5 (hard): plan the sample
+#
+# A share `share` of the people are in group 0. You expect the held-out rows to show a TV of `estimate`, and will choose among `candidates` encoders. Find the fewest held-out
+# rows with which the direct bound is at most `target`. Return `None` if no number will do.
+
+
+# %%
+def people_needed(share, estimate, target, epsilon, candidates):
+    """The fewest held-out rows that bring the direct bound down to `target`, or None."""
+    ### BEGIN SOLUTION
+    if estimate >= target:
+        return None
+    spread = 1 / share + 1 / (1 - share)
+    return np.ceil(spread * np.log(candidates / epsilon) / (2 * (target - estimate) ** 2))
+    ### END SOLUTION
+
+
+# %%
+check("09.people", people_needed)
+
+# %% tags=["claims"]
+assert np.isclose(bounds.total_variation(two_cells), truth)
+assert claimed < real - 0.03 and real < honest
+
+# %% [markdown]
+# ## Open question
+#
+# A regulator receives one encoder and one certificate. Nothing in either shows how many others were tried, and an applicant who is refused can see even less. Who should hold the held-out
+# rows? Medical trials meet the same problem by registering their plan in advance. What would that look like for a bank?
+#
+# ## Summary
+#
+# - TV is the gap of one fixed set of cells, and the sample's TV is at least that set's gap in the sample. One use of Hoeffding gives the direct bound.
+# - Its margin depends on the groups' sizes, mostly on the smaller. Many cells cost only through the upward bias of the estimate.
+# - The best of $M$ certificates is no certificate, unless the $M$ were fixed beforehand and each got $\varepsilon / M$.
+# - A search that adapts to some rows must be certified on others.
+#
+# ## Notation
+#
+# | Symbol | Meaning |
+# | --- | --- |
+# | $D(B)$, $\hat D(B)$ | $p_1(B) - p_0(B)$ for a set $B$ of cells, in the population and in the sample |
+# | $A$ | the cells that lean to group 1 in the population |
+# | $\widehat{\mathrm{TV}}$ | the TV of the held-out rows: the estimate |
+# | $n_0$, $n_1$ | the held-out rows of each group |
+# | $d$, $T$ | the margin, and the direct bound $\widehat{\mathrm{TV}} + d$ |
+# | $M$ | the number of candidates |
+#
+# ## What this does not promise
+#
+# - A tighter bound does not make an encoder fairer. It only describes the same encoder more exactly.
+# - The direct bound rests on the same assumptions as the lemmas: independent rows, no shift in the population, and a classifier that sees nothing but the cell.
+# - It is not the tightest possible. Hoeffding assumes the largest variance that a share can have, and a set that holds nearly nobody has much less.
+# - Computing both bounds and reporting the smaller is a choice among two candidates.
+#
+# ## Further reading
+#
+# - Hoeffding, *Probability Inequalities for Sums of Bounded Random Variables*, Journal of the American Statistical Association, 1963: the inequality of step 3.
+# - Jovanović, Balunović, Dimitrov and Vechev, *FARE: Provably Fair Representation Learning with Practical Certificates*, ICML 2023: the lemmas. The direct bound is not in the paper.
+# - [The method](../docs/method.md): both certificates on one page.
