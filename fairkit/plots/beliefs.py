@@ -1,0 +1,72 @@
+"""What a Gaussian process believes, and where a search looked."""
+
+from collections.abc import Mapping
+
+import matplotlib.pyplot as plt
+import numpy as np
+from matplotlib.axes import Axes
+
+from fairkit.plots.style import BLUE, GREY, ORANGE, RED, axes, literal
+
+
+def pairs(draws: np.ndarray, kept: np.ndarray, ax: Axes | None = None) -> Axes:
+    """Draws of two models' accuracies, with those picked out that agree with a measurement."""
+    ax = axes(ax)
+    ax.plot(*draws[:3000].T, ".", color=GREY, markersize=2, alpha=0.4, label="possible worlds")
+    ax.plot(*kept[:150].T, ".", color=RED, markersize=3, label="worlds left after measuring A")
+    ax.set(xlabel="accuracy A (%)", ylabel="accuracy B (%)")
+    ax.legend(markerscale=3)
+    return ax
+
+
+def curves(dial: np.ndarray, draws: Mapping[str, np.ndarray]) -> Axes:
+    """A panel for each named table of curves, which has a row for each curve."""
+    _, panels = plt.subplots(
+        ncols=len(draws), sharey=True, figsize=(7.5, 2.5), layout="constrained", squeeze=False
+    )
+    for ax, (name, table) in zip(panels[0], draws.items(), strict=True):
+        ax.plot(dial, table.T)
+        ax.set(title=literal(name), xlabel="setting x")
+    panels[0, 0].set_ylabel("score f(x)")
+    return panels[0, 0]
+
+
+def band(
+    dial: np.ndarray,
+    belief: tuple[np.ndarray, np.ndarray],
+    tried: np.ndarray,
+    scores: np.ndarray,
+    truth: np.ndarray,
+    ax: Axes | None = None,
+) -> Axes:
+    """A belief's mean and two standard deviations, with the measurements and the true curve."""
+    ax, (mean, sd), x = axes(ax), belief, dial.ravel()
+    ax.fill_between(x, mean - 2 * sd, mean + 2 * sd, color=BLUE, alpha=0.2, lw=0, label="μ ± 2σ")
+    ax.plot(x, mean, color=BLUE, label="mean μ")
+    ax.plot(x, truth, color=GREY, linestyle="--", label="truth")
+    ax.plot(tried, scores, "o", color="black", markersize=5, label="measured")
+    ax.set(xlabel="setting x", ylabel="score f(x)", ylim=(-3, 3.6))
+    ax.legend(ncols=4, loc="upper center", columnspacing=0.8, handlelength=1.2)
+    return ax
+
+
+def thresholds(
+    settings: np.ndarray,
+    outcomes: np.ndarray,
+    least: float,
+    searches: Mapping[str, np.ndarray],
+) -> Axes:
+    """Where each search looked, over the contours of accuracy and the fair enough settings."""
+    _, panels = plt.subplots(
+        ncols=len(searches), sharey=True, figsize=(7.5, 3.8), layout="constrained", squeeze=False
+    )
+    side = round(np.sqrt(len(settings)))
+    women, men, accuracy, fairness = np.hstack([settings, outcomes]).T.reshape(4, side, side)
+    for ax, (name, tried) in zip(panels[0], searches.items(), strict=True):
+        ax.contourf(women, men, fairness, [least, 1], colors=ORANGE, alpha=0.35)
+        levels = [0.8, 0.82, 0.84]
+        ax.contour(women, men, accuracy, levels, colors=GREY, linewidths=0.7).clabel(fontsize=8)
+        ax.plot(*tried.T, "o", color=BLUE, markersize=5, alpha=0.35, mew=0, clip_on=False)
+        ax.set(title=literal(name), xlabel="threshold for women")
+    panels[0, 0].set_ylabel("threshold for men")
+    return panels[0, 0]

@@ -1,0 +1,108 @@
+"""Models as points by accuracy and fairness, and the areas that they cover."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from numpy.typing import ArrayLike
+
+from fairkit.mobo import non_dominated
+from fairkit.plots.style import BLUE, GREY, MARKERS, ORANGE, PALETTE, axes, literal
+
+
+def models(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
+    """A few models by name, with scores in percent. The dominated ones are hollow."""
+    ax, on_front = axes(ax), non_dominated(table)
+    faces = np.where(on_front, BLUE, "white")
+    ax.scatter(*table.to_numpy().T, c=faces, edgecolors=BLUE, zorder=3)
+    for name, point in zip(table.index, table.to_numpy(), strict=True):
+        _name(ax, name, point)
+    ax.margins(0.15)
+    ax.set(xlabel="accuracy (%)", ylabel="fairness (%)")
+    return ax
+
+
+def covered(points: ArrayLike, ref_point: ArrayLike, ax: Axes | None = None, **look: Any) -> Axes:
+    """Shade the region whose area is the hypervolume, and mark the reference point with a cross."""
+    ax, points, ref = axes(ax), np.asarray(points), np.asarray(ref_point)
+    useful = points[(points > ref).all(axis=1)]
+    across, up = np.unique(useful[non_dominated(useful)], axis=0).T
+    if len(up):
+        look = {"color": "#C7E0EE", "linewidth": 0} | look
+        ax.fill_between([ref[0], *across], ref[1], [up[0], *up], step="pre", **look)
+    ax.plot(*ref, "X", color="black", clip_on=False, zorder=4)
+    return ax
+
+
+def hypervolume(table: pd.DataFrame, ref_point: ArrayLike, ax: Axes | None = None) -> Axes:
+    """`models`, over the region that they cover."""
+    return models(table, covered(table, ref_point, ax))
+
+
+def gains(
+    table: pd.DataFrame,
+    new: Mapping[str, tuple[float, float]],
+    ref_point: ArrayLike,
+    ax: Axes | None = None,
+) -> Axes:
+    """`hypervolume`, with the area that each new model adds. Where two overlap, it is darker."""
+    ax = axes(ax)
+    for name, point in new.items():
+        covered([point], ref_point, ax, color=ORANGE, alpha=0.45)
+        ax.plot(*point, "D", color=ORANGE, markeredgecolor="black", zorder=3)
+        _name(ax, name, point)
+    return hypervolume(table, ref_point, ax)
+
+
+def boxes(table: pd.DataFrame, edges: np.ndarray, ax: Axes | None = None) -> Axes:
+    """The uncovered region's boxes, from rows of (left, right, floor). None has a ceiling."""
+    ax = hypervolume(table, (edges[0, 0], edges[-1, 2]), ax)
+    far, top = ax.get_xlim()[1], ax.get_ylim()[1] + 3
+    for number, (left, right, floor) in enumerate(edges, start=1):
+        sides = [left, min(right, far)]
+        ax.fill_between(sides, floor, top, facecolor="none", edgecolor=GREY, linestyle="--")
+        ax.text(sum(sides) / 2, top - 3, f"box {number}", ha="center", color=GREY)
+    ax.set(xlim=(None, far), ylim=(None, top))
+    return ax
+
+
+def clouds(
+    sets: Mapping[str, ArrayLike],
+    background: ArrayLike | None = None,
+    labels: tuple[str, str] = ("accuracy", "fairness"),
+    ax: Axes | None = None,
+) -> Axes:
+    """Several named sets of points, over a grey `background` of all that is possible."""
+    ax = axes(ax)
+    if background is not None:
+        ax.plot(*np.transpose(background), ".", color="0.85", markersize=3, label="all settings")
+    for n, (name, points) in enumerate(sets.items()):
+        look: dict[str, Any] = {"color": PALETTE[n], "markersize": 5, "markerfacecolor": "none"}
+        ax.plot(*np.transpose(points), MARKERS[n], label=literal(name), **look)
+    ax.set(xlabel=labels[0], ylabel=labels[1])
+    ax.legend(loc="upper left", bbox_to_anchor=(1, 1))
+    return ax
+
+
+def progress(
+    runs: Mapping[str, ArrayLike], best: float, ylabel: str, ax: Axes | None = None
+) -> Axes:
+    """For each method's table of repeats by evaluations: the median, and the middle half."""
+    ax = axes(ax)
+    ax.axhline(best, color="black", linestyle="--", linewidth=1, label="best possible")
+    for n, (name, table) in enumerate(runs.items()):
+        low, median, high = np.quantile(np.asarray(table), [0.25, 0.5, 0.75], axis=0)
+        steps = np.arange(len(median)) + 1
+        look: dict[str, Any] = {"color": PALETTE[n], "marker": MARKERS[n], "markersize": 4}
+        ax.plot(steps, median, label=literal(name), **look)
+        ax.fill_between(steps, low, high, color=PALETTE[n], alpha=0.15, linewidth=0)
+    ax.set(xlabel="evaluations", ylabel=ylabel)
+    ax.locator_params(axis="x", integer=True)
+    ax.legend(loc="lower right")
+    return ax
+
+
+def _name(ax: Axes, name: str, point: tuple[float, float]) -> None:
+    ax.annotate(literal(name), point, xytext=(5, 4), textcoords="offset points", size="small")
