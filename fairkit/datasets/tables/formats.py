@@ -15,6 +15,7 @@ from typing import Any
 import chardet
 import pyarrow as pa
 import pyarrow.compute as pc
+from pyarrow import csv as arrow_csv
 
 from fairkit import checks
 from fairkit.datasets.tables.wording import folded, option
@@ -24,7 +25,7 @@ SEPARATORS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
 # The header must stand within this many rows of the top.
 HEAD_ROWS = 100
 
-_UNICODE = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]
+_UNICODE = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"]
 _OTHER_FORMATS = (".xls", ".xlsb", ".ods", ".numbers", ".zip", ".gz", ".json", ".sav", ".dta")
 # A stored 1.234 becomes the text 1.2340, which nobody can take for a thousand and some.
 _THREE_DECIMALS = r"^(-?\d{1,3}\.\d{3})$"
@@ -32,13 +33,17 @@ _THREE_DECIMALS = r"^(-?\d{1,3}\.\d{3})$"
 
 @dataclass(frozen=True)
 class Source:
-    """One way to see a file as rows: a sheet of a workbook, or text cut at one separator."""
+    """One way to see a file as rows: a sheet of a workbook, or text cut at one separator.
+
+    `columns(above, names)` is a faster way to the rows below the header. It gives None unless
+    they are perfectly regular.
+    """
 
     rows: Callable[[], Iterator[list[str]]]
     description: str
     sheet: str | None = None
     separator: str | None = None
-    encoding: str | None = None
+    columns: Callable[[int, list[str]], list[pa.ChunkedArray] | None] = lambda above, names: None
 
 
 def check_file(path: Path) -> None:
@@ -61,15 +66,19 @@ def check_shape(path: Path, rows: int, columns: int) -> None:
     checks.within_limit(columns, checks.MAX_COLUMNS, f"columns in {path.name}", "Delete some.")
 
 
-def text_sources(path: Path, encoding: str | None, code_page: str) -> list[Source]:
+def text_sources(path: Path, encoding: str | None, code_page: str | None) -> list[Source]:
     """A text file under each separator. With no `encoding`, it is Unicode or in `code_page`."""
     content = path.read_bytes()
     lines = max(content.count(b"\n"), content.count(b"\r"))
     if lines > checks.MAX_ROWS + HEAD_ROWS:
         check_shape(path, lines - 1, 0)
     if encoding is None:
+        code_page = code_page or "cp1252"
         encoding = chardet.detect(
-            content, max_bytes=len(content), include_encodings=[*_UNICODE, code_page]
+            content,
+            max_bytes=len(content),
+            include_encodings=[*_UNICODE, code_page],
+            no_match_encoding=code_page,
         )["encoding"]
     if encoding is None:
         raise ValueError(
@@ -82,7 +91,7 @@ def text_sources(path: Path, encoding: str | None, code_page: str) -> list[Sourc
             partial(_text_rows, path, content, encoding, separator),
             f"{encoding} text separated by {name}",
             separator=separator,
-            encoding=encoding,
+            columns=partial(_text_columns, content, encoding, separator),
         )
         for separator, name in SEPARATORS.items()
     ]
@@ -100,6 +109,31 @@ def _text_rows(path: Path, content: bytes, encoding: str, separator: str) -> Ite
             f"{path.name} cannot be read as {encoding} text ({error}). Name its encoding, as in "
             f"{option('encoding', 'cp1250')}, or save it as UTF-8."
         ) from None
+
+
+def _text_columns(
+    content: bytes, encoding: str, separator: str, above: int, names: list[str]
+) -> list[pa.ChunkedArray] | None:
+    keys = [str(j) for j in range(len(names))]
+    try:
+        table = arrow_csv.read_csv(
+            pa.BufferReader(content),
+            arrow_csv.ReadOptions(
+                use_threads=False, column_names=keys, skip_rows_after_names=above, encoding=encoding
+            ),
+            arrow_csv.ParseOptions(
+                delimiter=separator, newlines_in_values=True, ignore_empty_lines=False
+            ),
+            arrow_csv.ConvertOptions(column_types=dict.fromkeys(keys, pa.large_string())),
+        )
+    except ValueError:
+        return None
+    # Arrow forgives a stray quote mark, which then shows as a quote or a line break in a value.
+    strays = (pc.any(pc.match_substring_regex(each, '["\r\n]')).as_py() for each in table.columns)
+    if b'"' in content and any(strays):
+        return None
+    header = [name.lstrip(" ") for column in table.columns for name in column[:1].to_pylist()]
+    return table[1:].columns if header == names else None
 
 
 @contextmanager

@@ -46,8 +46,9 @@ def read_rows(
     if habits.get("version", HABITS_VERSION) != HABITS_VERSION:
         raise ValueError("The encoder was saved by a newer fairkit. Upgrade fairkit to use it.")
     wanted = [column.name for column in columns]
-    code_page = habits.get("encoding") or "cp1252"
-    table = read_sheet(path, wanted, sheet=sheet, encoding=encoding, code_page=code_page)
+    table = read_sheet(
+        path, wanted, sheet=sheet, encoding=encoding, code_page=habits.get("encoding")
+    )
     marks = [*habits.get("missing", []), *listed(missing)]
     pairs = [
         (column, Cells(table.text[name], marks, column.name in habits.get("verbatim", [])))

@@ -145,4 +145,5 @@ def _in_stable_order(column: pd.Series) -> pd.Series:
     "Male" sorts before "female", so such a column is put in lower case.
     """
     names = list(column.cat.categories)
-    return column if names == sorted(names) else column.cat.rename_categories(folded)
+    stable = sorted(names) == sorted(names, key=str.lower)
+    return column if stable else column.cat.rename_categories(str.lower)

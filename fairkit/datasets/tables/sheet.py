@@ -3,7 +3,6 @@
 import csv
 import itertools
 import re
-from array import array
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -32,7 +31,6 @@ class Sheet:
     text: pd.DataFrame
     description: str
     separator: str | None = None
-    encoding: str | None = None
     notes: list[str] = field(default_factory=list)
 
     def find(self, name: object) -> str:
@@ -63,7 +61,7 @@ def read_sheet(
     *,
     sheet: str | None = None,
     encoding: str | None = None,
-    code_page: str = "cp1252",
+    code_page: str | None = None,
 ) -> Sheet:
     """The table in a file. The `wanted` column names show its header, separator and sheet."""
     path = Path(path).expanduser()
@@ -76,8 +74,7 @@ def read_sheet(
         formats.check_file(path)
         if suffix in formats.PARQUET:
             names, columns = formats.parquet_columns(path)
-            numbers = np.arange(len(columns[0]) if columns else 0) + 1
-            found = Sheet(path.name, _frame(names, columns, numbers), "Parquet")
+            found = Sheet(path.name, _frame(names, columns, first_row=1), "Parquet")
         elif suffix in formats.WORKBOOKS:
             with formats.workbook_sources(path, sheet) as sources:
                 found = _table_in(path, sources, wanted)
@@ -101,9 +98,17 @@ def _table_in(path: Path, sources: list[Source], wanted: Sequence[object]) -> Sh
     names = next(rows)
     formats.check_shape(path, 0, len(names))
     notes = [f"Skipped {counted(len(titles), 'row')} above the header."] if titles else []
-    columns, numbers = _body(path, source, rows, names, above + 1, notes)
-    text = _frame(names, columns, numbers)
-    return Sheet(path.name, text, source.description, source.separator, source.encoding, notes)
+    columns, misfits = source.columns(above, names), dict[int, int]()
+    if columns is None:
+        columns, misfits = _row_by_row(path, source, rows, names, above + 1)
+    text = _without_empty_rows(_frame(names, columns, first_row=above + 2), notes)
+    footers = _footers(text)
+    if misfits := {number: n for number, n in misfits.items() if number not in footers}:
+        raise _misfit(path, misfits, len(names))
+    for number, first in sorted(footers.items()):
+        notes.append(f"Skipped row {number:,} as a total or a remark at the end: {first[:40]!r}.")
+    text = text.iloc[: len(text) - len(footers)]
+    return Sheet(path.name, text, source.description, source.separator, notes)
 
 
 def _header(path: Path, sources: list[Source], wanted: set[str]) -> tuple[Source, int]:
@@ -133,92 +138,83 @@ def _header(path: Path, sources: list[Source], wanted: set[str]) -> tuple[Source
     return source, above
 
 
-def _body(
-    path: Path,
-    source: Source,
-    rows: Iterator[list[str]],
-    names: list[str],
-    header_row: int,
-    notes: list[str],
-) -> tuple[list[pa.ChunkedArray], np.ndarray]:
-    """The columns of the rows below the header, and the number of each row that they hold."""
+def _row_by_row(
+    path: Path, source: Source, rows: Iterator[list[str]], names: list[str], header_row: int
+) -> tuple[list[pa.ChunkedArray], dict[int, int]]:
+    """The columns below the header, and the lengths of the first rows that do not fit them."""
     width = len(names)
     named = max(j + 1 for j, name in enumerate(names) if name.strip())
     chunks: list[list[pa.Array]] = [[] for _ in names]
     cells: list[str] = []
-    numbers = array("q")
+    misfits: dict[int, int] = {}
 
     def store() -> None:
         for j, column in enumerate(chunks):
             column.append(pa.array(cells[j::width], pa.large_string()))
         cells.clear()
 
-    for number, row in _people(path, rows, header_row, named, notes):
-        if len(row) != width:
-            # A workbook omits the empty cells at a row's end. Text may have lost any cell.
-            if not _is_blank(row[width:]) or (source.separator and len(row) < named):
-                raise ValueError(
-                    f"Row {number:,} of {path.name} has {counted(len(row), 'cell')}, and the "
-                    f"header has {width:,}. Give each row one cell for each column name. In a text "
-                    "file, put quotes around a value that holds the separator."
-                )
-            row = (row + [""] * width)[:width]
-        cells += row
-        numbers.append(number)
-        if len(cells) >= _CELLS_AT_ONCE:
-            store()
-    store()
-    return [pa.chunked_array(column) for column in chunks], np.asarray(numbers)
-
-
-def _people(
-    path: Path, rows: Iterator[list[str]], number: int, width: int, notes: list[str]
-) -> Iterator[tuple[int, list[str]]]:
-    """The numbered rows, without empty ones and without totals or remarks at the very end."""
-    empty = 0
-    last: list[tuple[int, list[str]]] = []  # held back, until we know that the table goes on
+    number = header_row
     try:
-        for row in rows:
-            number += 1
-            if _is_blank(row):
-                empty += 1
-                continue
-            last.append((number, row))
-            if len(last) > formats.HEAD_ROWS:
-                yield last.pop(0)
+        for number, row in enumerate(rows, header_row + 1):
+            if len(row) != width:
+                # A workbook omits the empty cells at a row's end. Text may have lost any cell.
+                short = source.separator and len(row) < named and not _is_blank(row)
+                if short or not _is_blank(row[width:]):
+                    misfits[number] = len(row)
+                if len(misfits) > formats.HEAD_ROWS:  # too many for remarks below the table
+                    raise _misfit(path, misfits, width)
+                row = (row + [""] * width)[:width]
+            cells += row
+            if len(cells) >= _CELLS_AT_ONCE:
+                store()
     except csv.Error as error:
         raise ValueError(
             f"Row {number + 1:,} of {path.name} has a quote mark that is not closed where its "
             f"value ends ({error}). Close it, and double any quote mark inside a value."
         ) from None
-    footers = []
-    while len(last) > 1 and _is_footer(last, width):
-        footers.append(last.pop())
-    yield from last
-    if empty:
-        notes.append(f"Skipped {counted(empty, 'empty row')}.")
-    for at, row in reversed(footers):
-        first = next(filter(None, map(tidy, row)), "")
-        notes.append(f"Skipped row {at:,} as a total or a remark below the table: {first[:40]!r}.")
+    store()
+    return [pa.chunked_array(column) for column in chunks], misfits
+
+
+def _misfit(path: Path, misfits: dict[int, int], width: int) -> ValueError:
+    number = min(misfits)
+    return ValueError(
+        f"Row {number:,} of {path.name} has {counted(misfits[number], 'cell')}, and the header has "
+        f"{width:,}. Give each row one cell for each column name. In a text file, put quotes "
+        "around a value that holds the separator."
+    )
 
 
 def _is_blank(row: list[str]) -> bool:
     return not "".join(row).strip(_BLANK)
 
 
-def _is_footer(last: list[tuple[int, list[str]]], width: int) -> bool:
-    """Is the final row a lone remark, or does it open with a word for "total" as no other does?"""
-    *others, (_, row) = last
-    filled = [(j, text) for j, text in enumerate(map(folded, row)) if text]
-    if not filled:
-        return True
-    j, first = filled[0]
-    if any(j < len(other) and folded(other[j]) == first for _, other in others):
-        return False
-    return bool(_TOTAL.fullmatch(first)) or (width > 2 and len(filled) == 1 and " " in first)
+def _without_empty_rows(text: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
+    empty = np.arange(len(text))
+    for _, column in text.items():
+        empty = empty[(column.iloc[empty].str.strip(_BLANK) == "").to_numpy(dtype=bool)]
+    if len(empty) == 0:
+        return text
+    notes.append(f"Skipped {counted(len(empty), 'empty row')}.")
+    return text.drop(index=text.index[empty])
 
 
-def _frame(names: list[str], columns: list[pa.ChunkedArray], numbers: np.ndarray) -> pd.DataFrame:
+def _footers(text: pd.DataFrame) -> dict[int, str]:
+    """The totals and remarks at the table's end, each by its number and its first text."""
+    tail = text.iloc[-formats.HEAD_ROWS :]
+    found: dict[int, str] = {}
+    for position in range(len(tail) - 1, 0, -1):
+        filled = {name: cell for name, cell in tail.iloc[position].map(tidy).items() if cell}
+        name, first = next(iter(filled.items()), (text.columns[0], ""))
+        remark = len(filled) == 1 and " " in first and text.shape[1] > 2
+        # A value that other rows have too is a person's.
+        if not (remark or _TOTAL.fullmatch(folded(first))) or (text[name] == first).sum() > 1:
+            break
+        found[tail.index[position]] = first
+    return found
+
+
+def _frame(names: list[str], columns: list[pa.ChunkedArray], first_row: int) -> pd.DataFrame:
     """The columns under tidy names. One with no name is called by its position, if it is used."""
     text: dict[str, pd.Series] = {}
     seen: dict[str, int] = {}
@@ -233,4 +229,5 @@ def _frame(names: list[str], columns: list[pa.ChunkedArray], numbers: np.ndarray
                 "Rename or delete one."
             )
         text[name] = values
-    return pd.DataFrame(text, copy=False).set_axis(pd.Index(numbers, name="row"))
+    frame = pd.DataFrame(text, copy=False)
+    return frame.set_axis(pd.RangeIndex(first_row, first_row + len(frame), name="row"))
