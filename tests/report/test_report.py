@@ -1,0 +1,91 @@
+import json
+import re
+from html.parser import HTMLParser
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import fairkit as fk
+from fairkit.report import audit, encoded_table
+from fairkit.report.page import page
+
+
+class Parsed(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.links, self.text = [], [], ""
+        self.feed(html)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.append(tag)
+        self.links += [value for name, value in attributes if name in ("src", "href")]
+
+    def handle_data(self, data):
+        self.text += data
+
+
+@pytest.mark.parametrize("metric", fk.metrics.METRICS)
+def test_an_audit_is_the_librarys_own_certificate(metric, people, fit):
+    result = audit(people, metric=metric, seed=3, gamma=0.5, method="lemmas", candidates=2)
+    split = people.split(seed=3)
+    tree = fit(fk.FairTree(gamma=0.5, metric=metric), split.train)
+    assert result.certificate.bound == fk.certify(tree, split, metric, "lemmas", 0.05, 2).bound
+    assert result.accuracy == np.mean(tree.predict(split.held_out.X) == split.held_out.y)
+    assert result.baseline == pytest.approx(split.held_out.y.value_counts(normalize=True).max())
+
+
+def test_a_search_takes_no_settings(people):
+    with pytest.raises(ValueError, match="Leave out --gamma 0.5"):
+        audit(people, 0.2, gamma=0.5)
+
+
+def test_the_front_never_reads_the_certificates_rows(people):
+    held_out = people.split(seed=0).held_out.X.index
+    X, y = people.X.copy(), people.y.copy()
+    X.loc[held_out, "age"], y[held_out] = 0, 1 - y[held_out]
+    front = audit(people).front()
+    assert front["bound"].nunique() > 5
+    pd.testing.assert_frame_equal(front, audit(fk.Dataset(X, y, people.s)).front())
+
+
+def test_the_page_is_self_contained_and_shows_text_as_text(people):
+    tag = "<script>$x$</script>"
+    X = people.X.add_prefix(tag).assign(kind=np.where(people.y, f"a{tag}", f"b{tag}"))
+    y = people.y.map({0: f"no{tag}", 1: f"yes{tag}"}).rename(f"y{tag}")
+    data = fk.Dataset(X, y, (people.s + tag).rename(f"s{tag}"), positive=f"yes{tag}", name=tag)
+    result = audit(data, metric="equal_opportunity", gamma=0.2)
+    parsed = Parsed(page(result))
+    assert "script" not in parsed.tags + Parsed(result._repr_html_()).tags
+    assert len(parsed.links) == 1 and parsed.links[0].startswith("data:image/png")
+    certificate = result.certificate
+    for text in [certificate.claim, *certificate.assumptions, *result.encoder.describe()]:
+        assert text in parsed.text
+
+
+def test_the_pages_example_claims_no_more_than_the_bound(people):
+    result = audit(people)
+    low, high = map(float, re.search(r"between ([\d.]+)% and ([\d.]+)%", page(result)).groups())
+    assert 0 <= 30 - low - 100 * result.certificate.bound < 0.1
+    assert 0 <= high - 30 - 100 * result.certificate.bound < 0.1
+
+
+def test_a_useless_result_says_so_everywhere(people):
+    result = audit(people.sample(40))
+    for shown in (repr(result), page(result), json.dumps(result.facts(), allow_nan=False)):
+        assert "too weak" in shown and "no better" in shown
+
+
+def test_a_score_encoders_page_names_its_price(people):
+    text = Parsed(page(audit(people, encoder="score"))).text
+    assert "estimates each person's group" in text and "who is in it" not in text
+
+
+def test_the_encoded_table_is_a_function_of_the_cell(people, fit):
+    X = people.X.rename(columns={"job": "cell"})
+    tree = fit(fk.FairTree(gamma=0.3), fk.Dataset(X, people.y, people.s))
+    table = encoded_table(tree, X[::-1])
+    assert len(table.drop_duplicates()) == tree.n_cells_ > 1
+    assert table["cell (number)"].tolist() == tree.apply(X[::-1]).tolist()
+    with_age = encoded_table(tree, X[::-1], X[["age"]][::-1])
+    assert with_age["age (kept)"].tolist() == X.age[::-1].tolist()
