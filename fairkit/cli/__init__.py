@@ -11,7 +11,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from fairkit.cli import certify, course, doctor, encode, run
+from fairkit.cli import certify, course, coursework, doctor, encode, run
 
 BAD_INPUT, INTERRUPTED = 2, 130
 _SIGNS = str.maketrans({"≤": "<=", "≥": ">=", "−": "-"})
@@ -49,6 +49,7 @@ def parser() -> argparse.ArgumentParser:
     commands = top.add_subparsers(title="commands", metavar="COMMAND", required=True)
     course.add_to(commands)
     doctor.add_to(commands)
+    coursework.add_to(commands)
     certify.add_to(commands)
     encode.add_to(commands)
     run.add_to(commands)
