@@ -12,7 +12,7 @@ def upload(box, name, content):
     """Do what the browser does."""
     if ipywidgets.__version__.startswith("7"):
         box.button.set_state(
-            {"metadata": [{"name": name}], "data": [content], "_counter": len(name)}
+            {"metadata": [{"name": name}], "data": [memoryview(content)], "_counter": len(name)}
         )
     else:
         file = {"name": name, "type": "", "size": len(content), "last_modified": 0}

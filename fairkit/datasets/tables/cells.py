@@ -31,7 +31,7 @@ class Cells:
         self.texts = pd.Series(found)
         untidy = ~notation.matches(self.texts, "(?:[!-~]+(?: [!-~]+)*)?")
         if untidy.any():
-            self.texts[untidy] = [tidy(text) for text in self.texts[untidy]]
+            self.texts = notation.replaced(self.texts, untidy, [*map(tidy, self.texts[untidy])])
         # A column of decimals writes the code -999 as -999.0.
         marks = [mark + end for mark in missing for end in ("", ".0", ",0", ".00", ",00")]
         self.absent = self._among(["", *marks, *(() if verbatim else MISSING)])

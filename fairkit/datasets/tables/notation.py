@@ -7,7 +7,7 @@ the same texts, with a gap wherever a text does not fit that reading. The caller
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import pandas as pd
@@ -43,8 +43,7 @@ def as_numbers(texts: pd.Series) -> Readings:
         scales = {"%": 100} if usual == "%" else {"": 1, usual: 1}
         scale[:] = scales.get("", np.nan)
         scale[dressed] = [scales.get(unit, np.nan) for unit in units]
-        texts = texts.copy()
-        texts[dressed] = list(bare)
+        texts = replaced(texts, dressed, bare)
     return {".": _floats(texts, ".", ",") / scale, ",": _floats(texts, ",", ".") / scale}
 
 
@@ -90,3 +89,10 @@ def as_dates(texts: pd.Series) -> Readings:
 def matches(texts: pd.Series, pattern: str) -> np.ndarray:
     """Which of `texts` match `pattern` from end to end."""
     return texts.str.fullmatch(f"(?:{pattern})").to_numpy(dtype=bool, copy=True)
+
+
+def replaced(texts: pd.Series, chosen: np.ndarray, others: Sequence[str]) -> pd.Series:
+    """`texts` with the `chosen` ones replaced by `others`, in order."""
+    return pd.concat(
+        [texts[~chosen], pd.Series(others, texts.index[chosen], texts.dtype)]
+    ).sort_index()
