@@ -61,9 +61,9 @@ def boxes(table: pd.DataFrame, edges: np.ndarray, ax: Axes | None = None) -> Axe
     ax = hypervolume(table, (edges[0, 0], edges[-1, 2]), ax)
     far, top = ax.get_xlim()[1], ax.get_ylim()[1] + 3
     for number, (left, right, floor) in enumerate(edges, start=1):
-        sides = [left, min(right, far)]
-        ax.fill_between(sides, floor, top, facecolor="none", edgecolor=GREY, linestyle="--")
-        ax.text(sum(sides) / 2, top - 3, f"box {number}", ha="center", color=GREY)
+        right = min(right, far)
+        ax.plot([left, left, right], [top, floor, floor], color=GREY, linestyle="--", linewidth=1)
+        ax.text((left + right) / 2, top - 3, f"box {number}", ha="center", color=GREY)
     ax.set(xlim=(None, far), ylim=(None, top))
     return ax
 
@@ -77,24 +77,27 @@ def clouds(
     """Several named sets of points, over a grey `background` of all that is possible."""
     ax = axes(ax)
     if background is not None:
-        ax.plot(*np.transpose(background), ".", color="0.85", markersize=3, label="all settings")
+        ax.plot(*np.asarray(background).T, ".", color="0.85", markersize=3, label="all settings")
     for n, (name, points) in enumerate(sets.items()):
         look: dict[str, Any] = {"color": PALETTE[n], "markersize": 5, "markerfacecolor": "none"}
-        ax.plot(*np.transpose(points), MARKERS[n], label=literal(name), **look)
+        ax.plot(*np.asarray(points).T, MARKERS[n], label=literal(name), **look)
     ax.set(xlabel=labels[0], ylabel=labels[1])
     ax.legend(loc="upper left", bbox_to_anchor=(1, 1))
     return ax
 
 
 def progress(
-    runs: Mapping[str, ArrayLike], best: float, ylabel: str, ax: Axes | None = None
+    runs: Mapping[str, ArrayLike], best: float, first: int, ylabel: str, ax: Axes | None = None
 ) -> Axes:
-    """For each method's table of repeats by evaluations: the median, and the middle half."""
+    """For each method's table of repeats by evaluations: the median, and the middle half.
+
+    The lines begin at evaluation number `first`.
+    """
     ax = axes(ax)
     ax.axhline(best, color="black", linestyle="--", linewidth=1, label="best possible")
     for n, (name, table) in enumerate(runs.items()):
-        low, median, high = np.quantile(np.asarray(table), [0.25, 0.5, 0.75], axis=0)
-        steps = np.arange(len(median)) + 1
+        low, median, high = np.quantile(np.asarray(table)[:, first - 1 :], [0.25, 0.5, 0.75], 0)
+        steps = np.arange(len(median)) + first
         look: dict[str, Any] = {"color": PALETTE[n], "marker": MARKERS[n], "markersize": 4}
         ax.plot(steps, median, label=literal(name), **look)
         ax.fill_between(steps, low, high, color=PALETTE[n], alpha=0.15, linewidth=0)

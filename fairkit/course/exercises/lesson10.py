@@ -1,0 +1,226 @@
+"""Exercises of lesson 10, Pareto fronts and hypervolume."""
+
+import numpy as np
+
+from fairkit.course.evolution import crowding_distance
+from fairkit.course.exercises import Exercise, Mistake
+from fairkit.course.lender import offers
+from fairkit.course.scalarising import chebyshev, rescale
+from fairkit.mobo import hypervolume, non_dominated
+
+_OFFERS = offers().to_numpy()
+_FRONT = _OFFERS[non_dominated(_OFFERS)]
+_REF = np.array([76, 70])
+_TIES = np.array([[3, 1], [3, 2], [1, 4], [1, 4], [0, 4]])
+_THREE_OBJECTIVES = np.array([[1, 5, 2], [4, 1, 3], [0, 0, 9], [3, 3, 4], [2, 2, 1]])
+_PAIRS = [
+    ([81, 90], [80, 85]),
+    ([80, 85], [81, 90]),
+    ([78, 98], [86, 80]),
+    ([81, 90], [81, 85]),
+    ([81, 90], [81, 90]),
+    ([5, 5, 1], [4, 4, 2]),
+]
+
+
+def _beats(points: np.ndarray) -> np.ndarray:
+    """A table that is True where the model of the row dominates the model of the column."""
+    return (points[:, None] >= points).all(axis=2) & (points[:, None] > points).any(axis=2)
+
+
+def _strips(points: np.ndarray, ref: np.ndarray) -> float:
+    """The strips of these rows in this order, whether or not each reaches above the last."""
+    return (points[:, 0] - ref[0]) @ np.diff(points[:, 1], prepend=ref[1])
+
+
+def _useful(points: np.ndarray, ref: np.ndarray) -> np.ndarray:
+    return points[(points > ref).all(axis=1)]
+
+
+def _most_accurate_first(points: np.ndarray) -> np.ndarray:
+    return points[np.argsort(-points[:, 0])]
+
+
+def _neighbours_apart(layer: np.ndarray) -> np.ndarray:
+    """For each row and objective, the difference between its neighbours, not yet divided."""
+    return np.column_stack([crowding_distance(v[:, None]) * np.ptp(v) for v in layer.T])
+
+
+EXERCISES = {
+    "dominates": Exercise(
+        solution=lambda a, b: bool(_beats(np.array([a, b]))[0, 1]),
+        cases=[(np.array(a), np.array(b)) for a, b in _PAIRS],
+        mistakes=[
+            Mistake(
+                lambda a, b: (a > b).all(),
+                "A tie in one objective is allowed, as long as `a` is better in another.",
+            ),
+            Mistake(
+                lambda a, b: (a >= b).all(),
+                "An outcome does not dominate its equal: `a` must also be better somewhere.",
+            ),
+            Mistake(
+                lambda a, b: (a > b).any(),
+                "Being better somewhere is not enough: `a` must also be worse nowhere.",
+            ),
+            Mistake(
+                lambda a, b: (a <= b).all() and (a < b).any(),
+                "This asks whether `b` dominates `a`. More is better.",
+            ),
+            Mistake(
+                lambda a, b: (a[:2] >= b[:2]).all() and (a[:2] > b[:2]).any(),
+                "You compared two objectives only, and this input has three.",
+            ),
+        ],
+        hints=["`a >= b` compares every objective. Follow it with `.all()` or `.any()`."],
+    ),
+    "non_dominated": Exercise(
+        solution=non_dominated,
+        cases=[(_OFFERS,), (_TIES,), (_THREE_OBJECTIVES,), (np.array([[2, 7]]),)],
+        mistakes=[
+            Mistake(
+                lambda points: ~non_dominated(points),
+                "These are the dominated rows. The front is the others.",
+            ),
+            Mistake(
+                lambda points: ~_beats(points).any(axis=1),
+                "These rows dominate nothing. Ask instead whether another row dominates them.",
+            ),
+            Mistake(
+                lambda points: _beats(points).any(axis=1),
+                "These rows dominate some other row. A row is on the front if none dominates it.",
+            ),
+            Mistake(
+                lambda points: ~(points[:, None] > points).all(axis=2).any(axis=0),
+                "A row that ties in one objective and loses in the other is dominated too.",
+            ),
+            Mistake(
+                lambda points: points[non_dominated(points)],
+                "These are the right rows. Return True or False for each row instead.",
+            ),
+        ],
+        hints=[
+            "For one `point`, `any(dominates(other, point) for other in points)` says whether it "
+            "is beaten. No point dominates itself, so you need not skip it."
+        ],
+        library="mobo.non_dominated",
+    ),
+    "by_hand": Exercise(
+        solution=166,
+        mistakes=[
+            Mistake(256, "You added whole rectangles. They overlap, and an overlap counts once."),
+            Mistake(316, 'You added whole rectangles, even that of "dated". Count overlaps once.'),
+            Mistake(8466, "That is the area from (0, 0). Measure from the cross at (76, 70)."),
+            Mistake(0.0166, "That is right in shares. Give it in the figure's units, percent."),
+        ],
+        hints=[
+            "Cut across. The lowest strip reaches from 76 to 86, and from 70 up to 80. The next "
+            'belongs to "middle", and starts at a height of 80.'
+        ],
+        praise="The three strips are 10 × 10, 5 × 10 and 2 × 8.",
+    ),
+    "hypervolume": Exercise(
+        solution=hypervolume,
+        cases=[
+            (np.array([[81, 90]]), _REF),
+            (np.array([[78, 98], [86, 80]]), _REF),
+            (_OFFERS, _REF),
+            (_OFFERS, np.array([79, 82])),
+            (_OFFERS, np.array([90, 70])),
+            (_TIES, np.array([0, 0])),
+        ],
+        mistakes=[
+            Mistake(
+                lambda points, ref: hypervolume(points, (0, 0)),
+                "This is measured from (0, 0). Subtract the reference point.",
+            ),
+            Mistake(
+                lambda points, ref: (_useful(points, ref) - ref).prod(axis=1).sum(),
+                "You added whole rectangles, so their overlaps count twice. Add only the strip "
+                "above the height that is covered so far.",
+            ),
+            Mistake(
+                lambda points, ref: _strips(_most_accurate_first(_useful(points, ref)), ref),
+                "A dominated model lowered your height. Skip a model that does not reach above it.",
+            ),
+            Mistake(
+                lambda points, ref: _strips(
+                    _most_accurate_first(points[non_dominated(points) & (points[:, 1] > ref[1])]),
+                    ref,
+                ),
+                "A model to the left of the reference point added a negative area. Drop it first.",
+            ),
+            Mistake(
+                lambda points, ref: (_useful(points, ref) - ref)[:1].prod(axis=1).sum(),
+                "Only the first model counted. Sort them, the most accurate first.",
+            ),
+        ],
+        hints=[
+            "`points[(points > ref).all(axis=1)]` is step 1. It may leave no row at all.",
+            "`rows[np.argsort(-rows[:, 0])]` puts the most accurate row first.",
+        ],
+        library="mobo.hypervolume",
+    ),
+    "chebyshev": Exercise(
+        solution=chebyshev,
+        cases=[
+            (rescale(_OFFERS), np.array([0.5, 0.5])),
+            (rescale(_OFFERS), np.array([0.8, 0.2])),
+            (rescale(_THREE_OBJECTIVES), np.array([0.2, 0.3, 0.5])),
+        ],
+        mistakes=[
+            Mistake(
+                lambda scaled, weights: -chebyshev(scaled, weights),
+                "The minus sign is missing. A large shortfall must give a low score.",
+            ),
+            Mistake(
+                lambda scaled, weights: -(weights * (1 - scaled)).min(axis=1),
+                "This judges a model by its strongest side. Take the largest shortfall.",
+            ),
+            Mistake(
+                lambda scaled, weights: -(weights * scaled).max(axis=1),
+                "Weigh the shortfalls, `1 - scaled`, and not the scores themselves.",
+            ),
+            Mistake(
+                lambda scaled, weights: chebyshev(scaled, weights).min(),
+                "This is one number for all models. Take each row's maximum, with `axis=1`.",
+            ),
+        ],
+        hints=["`weights * (1 - scaled)` has a row of weighted shortfalls for each model."],
+        library="scalarising.chebyshev",
+    ),
+    "crowding_distance": Exercise(
+        solution=crowding_distance,
+        cases=[
+            (_FRONT,),
+            (_FRONT[[2, 0, 3, 1]],),
+            (np.array([[5, 40], [0, 100], [9, 10], [1, 70], [10, 0], [6, 35]]),),
+            (np.array([[1, 5, 2], [4, 1, 3], [0, 0, 9], [3, 3, 4], [2, 4, 1]]),),
+            (_FRONT[:2],),
+        ],
+        mistakes=[
+            Mistake(
+                lambda layer: _neighbours_apart(layer).sum(axis=1),
+                "Divide each objective's differences by its range, or its unit decides.",
+            ),
+            Mistake(
+                lambda layer: crowding_distance(layer[np.argsort(layer[:, 0])]),
+                "These are in sorted order. Give each distance back to the row that it came from.",
+            ),
+            Mistake(
+                lambda layer: np.nan_to_num(crowding_distance(layer), posinf=0),
+                "The two ends of each objective get `np.inf`, so that they are never crowded out.",
+            ),
+            Mistake(
+                lambda layer: crowding_distance(layer[:, -1:]),
+                "Only the last objective counts here. Add up over the objectives, with `+=`.",
+            ),
+        ],
+        hints=[
+            "Start from zeros and loop over `layer.T`. `order = np.argsort(values)` lists the "
+            "rows from the smallest value to the largest.",
+            "The rows `order[1:-1]` have the neighbours `order[:-2]` and `order[2:]`.",
+        ],
+        library="evolution.crowding_distance",
+    ),
+}

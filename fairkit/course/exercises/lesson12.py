@@ -1,0 +1,198 @@
+"""Exercises of lesson 12, expected hypervolume improvement."""
+
+import numpy as np
+
+from fairkit.course import ehvi
+from fairkit.course.exercises import Exercise, Mistake
+from fairkit.course.gaussian import expected_improvement
+from fairkit.mobo import hypervolume
+
+_FRONT, _REF = np.array([[78, 98], [81, 90], [86, 80]]), np.array([76, 70])
+_OTHER, _ORIGIN = np.array([[1, 9], [2, 7], [5, 6], [8, 1]]), np.array([0, 0])
+_NORMALS = np.array([[1.0, 0.5], [-0.5, -1.0], [0.5, 1.5], [2.0, -0.5]])
+_PROBLEMS = [
+    (np.array([80.0, 88.0]), np.array([4.0, 8.0]), _FRONT, _REF),
+    (np.array([83.0, 94.0]), np.array([0.5, 2.0]), _FRONT[1:2], _REF),
+    (np.array([4.0, 5.0]), np.array([3.0, 1.5]), _OTHER, _ORIGIN),
+]
+
+
+def _worlds(draws: int, q: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    rng = np.random.default_rng([draws, q])
+    batches = rng.normal((83, 92), (2, 4), (draws, q, 2))
+    return batches.round(), rng.normal(_FRONT, (2, 4), (draws, 3, 2)).round(), _REF
+
+
+def _floor_from_the_left(front: np.ndarray, ref: np.ndarray) -> np.ndarray:
+    edges = ehvi.boxes(front, ref)
+    edges[:, 2] = np.roll(edges[:, 2], 1)
+    return edges
+
+
+def _no_right_sides(mean: np.ndarray, sd: np.ndarray, edges: np.ndarray) -> float:
+    return ehvi.expected_area(mean, sd, edges + [0, np.inf, 0]).item()
+
+
+def _summed_apart(mean: np.ndarray, sd: np.ndarray, edges: np.ndarray) -> float:
+    """All the widths together, times all the heights together."""
+    heights = expected_improvement(mean[1], sd[1], edges[:, 2])
+    return float(expected_improvement(mean[0], sd[0], edges[0, 0]) * heights.sum())
+
+
+EXERCISES = {
+    "by_hand": Exercise(
+        solution=40,
+        mistakes=[
+            Mistake(168, "That is the new model's whole rectangle. Leave out what was blue."),
+            Mistake(206, "That is the new hypervolume. Subtract the old one, 166."),
+            Mistake(8, 'That is only the corner beyond "middle". The orange area is larger.'),
+        ],
+        hints=["Cut it upwards at an accuracy of 81. The left part stands on 90, the right on 80."],
+        praise="The two parts are 3 × 4 and 2 × 14.",
+    ),
+    "monte_carlo": Exercise(
+        solution=ehvi.monte_carlo,
+        cases=[(*problem, _NORMALS) for problem in _PROBLEMS],
+        mistakes=[
+            Mistake(
+                lambda mean, sd, front, ref, normals: ehvi.joint_improvement(
+                    mean + sd * normals, front, ref
+                ),
+                "You added all the draws to the front together. Only one of them will happen: "
+                "add each on its own, and average.",
+            ),
+            Mistake(
+                lambda mean, sd, front, ref, normals: ehvi.improvement(
+                    mean + sd * normals.mean(axis=0), front, ref
+                ),
+                "This is the improvement of the average outcome. Average the improvements instead.",
+            ),
+            Mistake(
+                lambda *case: ehvi.monte_carlo(*case) + hypervolume(case[2], case[3]),
+                "This is the expected hypervolume. Subtract that of the old front.",
+            ),
+            Mistake(
+                lambda mean, sd, *rest: ehvi.monte_carlo(mean, (1, 1), *rest),
+                "Multiply the standard normal draws by `sd`.",
+            ),
+        ],
+        hints=[
+            "`mean + sd * normals` has a row for each outcome. Draw nothing yourself.",
+            "`np.vstack([front, v])` is the front with one more row.",
+        ],
+        library="ehvi.monte_carlo",
+    ),
+    "boxes": Exercise(
+        solution=ehvi.boxes,
+        cases=[(_FRONT[1:2], _REF), (_FRONT, _REF), (_OTHER, _ORIGIN)],
+        mistakes=[
+            Mistake(
+                lambda front, ref: ehvi.boxes(front, ref)[:-1],
+                "The last box is missing. A new model may be more accurate than all so far.",
+            ),
+            Mistake(
+                lambda front, ref: ehvi.boxes(front, ref)[1:],
+                "The first box is missing. It begins at the reference point's accuracy.",
+            ),
+            Mistake(
+                _floor_from_the_left,
+                "A box's floor is the fairness of the model at its right side, not at its left.",
+            ),
+            Mistake(
+                lambda front, ref: ehvi.boxes(front, ref).T,
+                "The table is turned over. Give each box a row, as `np.column_stack` does.",
+            ),
+        ],
+        hints=[
+            "Build the three columns as lists. The left sides are `[ref[0], *front[:, 0]]`.",
+            "The other two columns get their extra value at the end.",
+        ],
+        library="ehvi.boxes",
+    ),
+    "exact": Exercise(
+        solution=ehvi.expected_area,
+        cases=[(mean, sd, ehvi.boxes(front, ref)) for mean, sd, front, ref in _PROBLEMS],
+        mistakes=[
+            Mistake(
+                _no_right_sides,
+                "Your boxes have no right side, so they overlap. Subtract EI₁(right).",
+            ),
+            Mistake(
+                _summed_apart,
+                "Multiply each box's width by its own height first, and add up afterwards.",
+            ),
+            Mistake(
+                lambda mean, sd, edges: ehvi.expected_area(mean, 0 * sd, edges),
+                "This is the improvement of the mean. Each (…)₊ must become an EI.",
+            ),
+            Mistake(
+                lambda mean, sd, edges: -ehvi.expected_area(mean, sd, edges),
+                "The left side is easier to pass, so the width is EI₁(left) − EI₁(right).",
+            ),
+        ],
+        hints=[
+            "`left, right, floor = edges.T` gives three arrays.",
+            "The widths use `mean[0]` and `sd[0]`, and the heights `mean[1]` and `sd[1]`.",
+        ],
+        library="ehvi.expected_area",
+    ),
+    "joint_improvement": Exercise(
+        solution=ehvi.joint_improvement,
+        cases=[
+            (np.array([[83, 94]]), _FRONT, _REF),
+            (np.array([[83, 94], [87, 82]]), _FRONT, _REF),
+            (np.array([[83, 94], [83, 94]]), _FRONT, _REF),
+            (np.array([[3, 8], [1, 1], [7, 7]]), _OTHER, _ORIGIN),
+        ],
+        mistakes=[
+            Mistake(
+                lambda *case: ehvi.improvement(*case).sum(),
+                "This is the sum of the separate improvements, which counts an overlap twice.",
+            ),
+            Mistake(
+                lambda *case: ehvi.improvement(*case).max(),
+                "This is the best single improvement. The other models of the batch add area too.",
+            ),
+            Mistake(
+                lambda batch, front, ref: hypervolume(batch, ref) - hypervolume(front, ref),
+                "The batch joins the old front, and does not replace it.",
+            ),
+        ],
+        hints=["Two calls of `mobo.hypervolume` are enough, one on `np.vstack([front, batch])`."],
+        library="ehvi.joint_improvement",
+    ),
+    "qnehvi": Exercise(
+        solution=ehvi.noisy,
+        cases=[_worlds(2, 1), _worlds(3, 2), _worlds(6, 3)],
+        mistakes=[
+            Mistake(
+                lambda batches, fronts, ref: np.mean(
+                    [ehvi.joint_improvement(batch, fronts.mean(axis=0), ref) for batch in batches]
+                ),
+                "You used the average front for every world. Each world has its own.",
+            ),
+            Mistake(
+                lambda batches, fronts, ref: np.mean(
+                    [ehvi.joint_improvement(b, f, ref) for b in batches for f in fronts]
+                ),
+                "You paired every batch with every front. Outcomes of one world belong together: "
+                "pair `batches[n]` with `fronts[n]` only.",
+            ),
+            Mistake(
+                lambda batches, fronts, ref: np.mean(
+                    [ehvi.improvement(b, fronts[n], ref).sum() for n, b in enumerate(batches)]
+                ),
+                "Inside a world, take the joint improvement of the batch, and not the sum.",
+            ),
+            Mistake(
+                lambda batches, fronts, ref: len(batches) * ehvi.noisy(batches, fronts, ref),
+                "You added up the worlds. Take their mean.",
+            ),
+        ],
+        hints=[
+            "`zip(batches, fronts)` walks through the worlds.",
+            "Inside one world nothing is in doubt, so it is exercise 5. Dominated rows do no harm.",
+        ],
+        library="ehvi.noisy",
+    ),
+}

@@ -1,0 +1,67 @@
+"""Explorers of lesson 11, Gaussian processes."""
+
+from collections.abc import Callable
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from fairkit.course import gaussian, searching
+from fairkit.course.exploring import Explorer, choice, slider
+from fairkit.course.searching import DIAL, two_hills
+from fairkit.plots.beliefs import band
+from fairkit.plots.style import ORANGE
+
+_MEASURED = np.array([0.1, 0.35, 0.5, 0.95, 0.7, 0.22, 0.82, 0.6, 0.0])[:, None]
+_LENGTH, _NOISE = 0.12, 0.01
+_RULES: dict[str, Callable[[np.ndarray, np.ndarray, float], np.ndarray]] = {
+    "EI": gaussian.expected_improvement,
+    "PI": gaussian.probability_of_improvement,
+    "UCB": lambda mean, sd, best: gaussian.upper_confidence_bound(mean, sd),
+    "highest mean": lambda mean, sd, best: mean,
+}
+
+
+def posterior() -> Explorer:
+    """The posterior for a made-up curve, as the measurements, length and noise change."""
+
+    def draw(ax: Axes, measurements: int, length: float, noise: float) -> None:
+        tried, truth = _MEASURED[:measurements], two_hills(DIAL)
+        mean, sd = gaussian.posterior(tried, two_hills(tried), DIAL, length, noise)
+        band(DIAL, (mean, sd), tried, two_hills(tried), truth, ax)
+        inside = np.mean(np.abs(truth - mean) <= 2 * sd)
+        ax.set_title(f"the band holds the truth along {inside:.0%} of the dial")
+
+    return Explorer(
+        draw,
+        measurements=slider("measurements", range(1, len(_MEASURED) + 1), 4),
+        length=slider("length ℓ", [0.03, 0.06, 0.12, 0.25, 0.5], _LENGTH),
+        noise=slider("noise η", [0.01, 0.1, 0.3, 1], _NOISE),
+    )
+
+
+def search() -> Explorer:
+    """One search, a step at a time: the posterior, the acquisition and the next setting."""
+
+    def draw(panels: np.ndarray, rule: str, steps: int) -> None:
+        def worth(tried: np.ndarray, scores: np.ndarray, new: np.ndarray) -> np.ndarray:
+            mean, sd = gaussian.posterior(tried, scores, new, _LENGTH, _NOISE)
+            return _RULES[rule](mean, sd, scores.max())
+
+        settings, results = searching.search(two_hills, worth, DIAL, _MEASURED[:3], steps + 1)
+        tried, scores, upcoming = settings[:-1], results[:-1], settings[-1, 0]
+        belief = gaussian.posterior(tried, scores, DIAL, _LENGTH, _NOISE)
+        left, right = panels
+        band(DIAL, belief, tried, scores, two_hills(DIAL), left)
+        left.set_title(f"best score so far: {scores.max():.2f}")
+        right.plot(DIAL, worth(tried, scores, DIAL), color=ORANGE)
+        right.set(xlabel="setting x", ylabel=rule, title=f"next: x = {upcoming:.3f}")
+        for ax in panels:
+            ax.axvline(upcoming, ymax=0.88, color="black", linestyle=":")
+
+    return Explorer(
+        draw,
+        panels=2,
+        size=(8, 3.4),
+        rule=choice("rule", _RULES),
+        steps=slider("steps taken", range(9), 0),
+    )
