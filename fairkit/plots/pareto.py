@@ -16,7 +16,7 @@ def models(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
     """A few models by name, with scores in percent. The dominated ones are hollow."""
     ax, on_front = axes(ax), non_dominated(table)
     faces = np.where(on_front, BLUE, "white")
-    ax.scatter(*table.to_numpy().T, c=faces, edgecolors=BLUE, zorder=3)
+    ax.scatter(table.accuracy, table.fairness, c=faces, edgecolors=BLUE, zorder=3)
     for name, point in zip(table.index, table.to_numpy(), strict=True):
         _name(ax, name, point)
     ax.margins(0.15)
@@ -30,7 +30,7 @@ def covered(points: ArrayLike, ref_point: ArrayLike, ax: Axes | None = None, **l
     useful = points[(points > ref).all(axis=1)]
     across, up = np.unique(useful[non_dominated(useful)], axis=0).T
     if len(up):
-        look = {"color": "#C7E0EE", "linewidth": 0} | look
+        look = {"color": "#C7E0EE", "linewidth": 0, **look}
         ax.fill_between([ref[0], *across], ref[1], [up[0], *up], step="pre", **look)
     ax.plot(*ref, "X", color="black", clip_on=False, zorder=4)
     return ax

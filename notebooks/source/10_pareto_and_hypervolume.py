@@ -395,7 +395,7 @@ shares.round(2)
 # Each number is a share of the grid's hypervolume. From $(0, 0)$, refusing everybody gets 90% and one threshold gets 99%, as if there were nothing left to
 # find. From the majority rate, they get nothing and about three quarters, which is what the picture shows.
 #
-# The grid took 10,201 evaluations. Let us give NSGA-II 200, and as a control try 200 random settings. Both depend on luck, so we take the median of 20 repeats.
+# The grid took 10,201 evaluations. Let us give NSGA-II 200, and as a **control**, which shows what luck alone achieves, try 200 random settings. Both depend on luck, so we take the median of 20 repeats.
 
 # %%
 rng = np.random.default_rng(0)

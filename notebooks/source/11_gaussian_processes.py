@@ -207,7 +207,7 @@ evidence = [gaussian.log_evidence(even, two_hills(even), length, 0.1) for length
 pd.DataFrame([evidence], ["log evidence"], pd.Index(lengths, name="length")).round(1)
 
 # %% [markdown]
-# A length of 0.12 does best. Shorter ones cannot explain why neighbours agree, and the longest cannot explain the hills. `gaussian.predict` does all of this for us: it shifts
+# A length of 0.12 does best. Shorter ones cannot explain why neighbours agree, and the longest cannot explain the hills. `gaussian.predict(tried, scores, new)` does all of this for us: it shifts
 # and scales the scores, picks a length and a noise from a short list by their evidence, and returns $\mu$ and $\sigma$ in the scores' own units.
 
 # %% tags=["claims"]
@@ -297,7 +297,10 @@ worth.round(2)
 # That settles the prediction. The safe setting wins more often, but the doubtful one gains four times as much on average, although we expect it to be worse.
 #
 # **Bayesian optimisation** is now a loop: compute the posterior, try the setting with the highest acquisition, add the result, and repeat. "Bayesian" is the name for
-# reasoning from a prior to a posterior. **Try** stepping through the search with each rule, and guess each move before you see it.
+# reasoning from a prior to a posterior.
+#
+# The explorer shows the posterior on the left and the acquisition on the right. The dotted line marks the untried setting that is worth most, which comes next.
+# **Try** stepping through the search with each rule, and guess each move before you see it.
 
 # %%
 explore("11.search")

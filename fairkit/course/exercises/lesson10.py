@@ -25,7 +25,8 @@ _PAIRS = [
 
 def _beats(points: np.ndarray) -> np.ndarray:
     """A table that is True where the model of the row dominates the model of the column."""
-    return (points[:, None] >= points).all(axis=2) & (points[:, None] > points).any(axis=2)
+    leads = points[:, None] - points
+    return np.logical_and(leads.min(axis=2) >= 0, leads.max(axis=2) > 0)
 
 
 def _strips(points: np.ndarray, ref: np.ndarray) -> float:

@@ -195,7 +195,7 @@ EXERCISES = {
             ),
             Mistake(
                 lambda accuracy, fairness, measured, least: (
-                    expected_improvement(*accuracy, _best_feasible(measured, least))
+                    expected_improvement(accuracy[0], accuracy[1], _best_feasible(measured, least))
                     * norm.cdf(least, *fairness)
                 ),
                 "You multiplied by the chance of breaking the limit. Fairness must be above it.",
