@@ -15,8 +15,8 @@
 # | 5. Your own question | 20 | A prediction, a fair comparison, repeats or intervals, and a conclusion that follows | One run, or no control | A lesson's cell run again |
 # | 6. The memo | 20 | A clear advice; the claim, its conditions and its cost to each group, right and in plain words | Right but technical, or a condition is missing | Claims more than was certified |
 #
-# **How to work.** Replace each `raise NotImplementedError()` by your code, and each "YOUR ANSWER HERE" by your text. You may add cells, but do not copy, delete or rename
-# those that are here, or the file. The tests that you see are examples: most problems have hidden ones too, on other inputs. Give numbers to three decimals or better, and leave the names of
+# **How to work.** Replace each `raise NotImplementedError()` by your code, and each "YOUR ANSWER HERE" by your text. You may add cells, but do not copy or delete
+# those that are here. Keep the name of the file, unless your teacher asks for another. Passing the tests that you see proves little: most problems have hidden ones too. Give numbers to three decimals or better, and leave the names of
 # the given variables alone. Before you hand in, restart the kernel and run all cells. No cell may take more than a minute, or need a network.
 
 # %% nbgrader={"grade_id": "given_imports", "grade": false, "solution": false, "locked": true, "schema_version": 3}
