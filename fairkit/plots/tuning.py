@@ -51,8 +51,7 @@ def searches(runs: pd.DataFrame, ax: Axes | None = None) -> Axes:
     for n, name in enumerate(names):
         own = runs["acquisition"] == name
         places = settings.ngroup()[own] + 0.7 * ((n + 0.5) / len(names) - 0.5)
-        style = {"color": PALETTE[n], "markersize": 4, "alpha": 0.7}
-        ax.plot(runs["accuracy"][own], places, MARKERS[n], label=name, **style)
+        ax.plot(runs["accuracy"][own], places, MARKERS[n], label=name, color=PALETTE[n], ms=4)
     labels = [f"{data}, {encoder}, {trials} trials" for (data, encoder, trials), _ in settings]
     ax.set_yticks(range(len(labels)), labels)
     ax.set(
