@@ -1,0 +1,77 @@
+"""Explorers of lesson 14, the capstone."""
+
+import functools
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from fairkit import bounds
+from fairkit.course.exploring import Explorer, slider
+from fairkit.datasets import Split, load
+from fairkit.datasets.transfer import transfer_tasks
+from fairkit.encoders import FairTree, ScoreEncoder
+from fairkit.experiments.measures import cell_votes, measure
+from fairkit.plots.style import BLUE, ORANGE
+from fairkit.plots.tuning import leads
+
+
+def price(encoder: ScoreEncoder | None = None, split: Split | None = None) -> Explorer:
+    """Held-out people of Adult by their two scores, and the line above which they are accepted."""
+    split = split or load("adult").sample(8000).split()
+    train, rows = split.train, split.held_out
+    encoder = encoder or ScoreEncoder().fit(train.X, train.y, sensitive_features=train.s)
+    scores = encoder.tree_inputs(rows.X)
+    p_y, (u,) = scores.p_y, scores.u
+    shown = np.random.default_rng(0).permutation(len(rows))[:1500]
+
+    def draw(ax: Axes, price: float) -> None:
+        for group, colour, marker in zip(rows.groups, [BLUE, ORANGE], "o^", strict=True):
+            own = shown[rows.s.to_numpy()[shown] == group]
+            ax.plot(u[own], p_y[own], marker, color=colour, markersize=3, alpha=0.5, label=group)
+        ends = np.array([u.min(), u.max()])
+        ax.plot(ends, 0.5 + price * ends, color="black", label="accept above this")
+        found = measure(p_y - price * u > 0.5, rows)
+        ax.set_title(f"accuracy {found['accuracy']:.3f}, gap {found['gap']:.3f}")
+        ax.set(xlabel="lean u (women left, men right)", ylabel="probability of a high income")
+        ax.set_ylim(-0.03, 1.03)
+        ax.legend(loc="upper left", bbox_to_anchor=(1, 1))
+
+    return Explorer(draw, price=slider("price λ", np.arange(-5, 26) / 100, 0))
+
+
+def transfer() -> Explorer:
+    """Both encoders, fitted for income on half of Adult, on that task and on two others."""
+    data, others = transfer_tasks()
+    split = data.sample(len(data) // 2).split()
+    train, rows = split.train, split.held_out
+    tasks = others[["holds a degree", "is married"]].assign(**{"income (its own task)": data.y})
+    known, truth = tasks.loc[train.X.index], tasks.loc[rows.X.index]
+    majority = (truth == known.mode().iloc[0]).mean()
+    families = {
+        name: kind().family(train.X, train.y, sensitive_features=train.s)
+        for name, kind in {"tree": FairTree, "score": ScoreEncoder}.items()
+    }
+    inputs = {
+        name: [family(max_cells=1).tree_inputs(part.X) for part in (train, rows)]
+        for name, family in families.items()
+    }
+
+    @functools.cache
+    def scored(name: str, gamma: float, max_cells: int) -> pd.Series:
+        encoder = families[name](gamma=gamma, max_cells=max_cells)
+        before, cells = (encoder.nodes_.apply(values) for values in inputs[name])
+        votes = known.apply(lambda labels: cell_votes(before, labels, encoder.n_cells_))
+        tv = bounds.total_variation(pd.crosstab(cells, rows.s.to_numpy()))
+        return (truth == votes.to_numpy()[cells]).mean().rename(f"{name} (TV {tv:.2f})")
+
+    def draw(ax: Axes, gamma: float, max_cells: int) -> None:
+        table = pd.concat([scored(name, gamma, max_cells) for name in families], axis="columns")
+        leads(table.assign(majority=majority), ax).set_xlim(-1, 47)
+
+    return Explorer(
+        draw,
+        size=(7.6, 3.0),
+        gamma=slider("γ", [0, 0.3, 0.5, 0.7, 0.8, 0.9, 0.95, 0.99], 0.8),
+        max_cells=slider("cells", [2, 4, 8, 16], 8),
+    )
