@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pandas as pd
 
+from fairkit import checks
 from fairkit.certificate import Certificate, certify
-from fairkit.datasets import Split
+from fairkit.datasets import Split, inputs
 from fairkit.encoders import FairTree
 
 GAMMAS = (0.1, 0.3, 0.5, 0.7, 0.8, 0.85, 0.9, 0.95, 0.99, 0.999)
@@ -27,16 +28,21 @@ def sweep(
     bound holds singly: to pick a tree by its bound, certify it with `candidates`.
     """
     rows = []
-    for gamma in gammas:
-        for tree, certificate in pruned_trees(split, gamma, cells, min_cell_size):
+    for largest, counted in _certified_trees(split, gammas, max(cells), min_cell_size):
+        for limit in cells:
+            nodes = largest.nodes_.prefix(
+                min(checks.whole_number("cells", limit), largest.n_cells_)
+            )
+            training = nodes.counts[nodes.leaves()]
+            certificate = _merged(counted, largest.cell_counts_, training)
             held_out = certificate.counts[1:].sum(axis=0)  # [cell, label, group]
-            votes = tree.cell_counts_.sum(axis=2).argmax(axis=1)
+            votes = training.sum(axis=2).argmax(axis=1)
             rates = votes @ held_out.sum(axis=1) / held_out.sum(axis=(0, 1))
             rows.append(
                 {
-                    "gamma": gamma,
-                    "max_cells": tree.max_cells,
-                    "cells": tree.n_cells_,
+                    "gamma": largest.gamma,
+                    "max_cells": limit,
+                    "cells": len(votes),
                     "accuracy": held_out[np.arange(len(votes)), votes].sum() / held_out.sum(),
                     "gap": np.ptp(rates),
                     **both_bounds(certificate),
@@ -49,15 +55,10 @@ def pruned_trees(
     split: Split, gamma: float, cells: Sequence[int], min_cell_size: int = 100
 ) -> Iterator[tuple[FairTree, Certificate]]:
     """For each limit in `cells`, the tree and the certificate that `certify` would give it."""
-    train = split.train
-    largest = FairTree(max(cells), gamma, min_cell_size)
-    certificate = certify(largest.fit(train.X, train.y, sensitive_features=train.s), split)
+    ((largest, counted),) = _certified_trees(split, [gamma], max(cells), min_cell_size)
     for limit in cells:
         tree = largest.prune(limit)
-        # Cells run from left to right, so a cell of the smaller tree is a run of the largest's.
-        starts = _rows_before(largest).searchsorted(_rows_before(tree))
-        counts = np.add.reduceat(certificate.counts, starts, axis=1)
-        yield tree, dataclasses.replace(certificate, counts=counts)
+        yield tree, _merged(counted, largest.cell_counts_, tree.cell_counts_)
 
 
 def both_bounds(certificate: Certificate, times: float = 1) -> dict[str, float]:
@@ -69,7 +70,36 @@ def both_bounds(certificate: Certificate, times: float = 1) -> dict[str, float]:
     }
 
 
-def _rows_before(tree: FairTree) -> np.ndarray:
-    """For each cell, the number of training rows in the cells to its left."""
-    sizes = tree.cell_counts_.sum(axis=(1, 2))
-    return sizes.cumsum() - sizes
+def _certified_trees(
+    split: Split, gammas: Sequence[float], max_cells: int, min_cell_size: int
+) -> Iterator[tuple[FairTree, Certificate]]:
+    """A tree and its certificate for each γ. The rows are checked and read only once."""
+    train, parts = split.train, (split.validation, split.test)
+    family = FairTree(max_cells, min_cell_size=min_cell_size).family(
+        train.X, train.y, sensitive_features=train.s
+    )
+    # Certifying the tree of one cell checks the split, and counts the training rows.
+    root = family(max_cells=1)
+    checked = certify(root, split)
+    values = [root.tree_inputs(part.X) for part in parts]
+    codes = [
+        (inputs.numbered(p.y, checked.labels), inputs.numbered(p.s, checked.groups)) for p in parts
+    ]
+    for gamma in gammas:
+        tree = family(gamma=gamma)
+        counts = np.zeros((3, tree.n_cells_, *checked.counts.shape[2:]), dtype=np.int64)
+        counts[0, 0] = checked.counts[0, 0]
+        for table, columns, (label, group) in zip(counts[1:], values, codes, strict=True):
+            np.add.at(table, (tree.nodes_.apply(columns), label, group), 1)
+        yield tree, dataclasses.replace(checked, counts=counts)
+
+
+def _merged(certificate: Certificate, fine: np.ndarray, coarse: np.ndarray) -> Certificate:
+    """The certificate of a pruned tree, given the training counts of its cells before and after.
+
+    Cells run from left to right, so a cell of the smaller tree is a run of cells of the larger.
+    The run starts where both have as many training rows to their left.
+    """
+    before, after = (np.append(0, c.sum(axis=(1, 2)).cumsum()[:-1]) for c in (fine, coarse))
+    counts = np.add.reduceat(certificate.counts, before.searchsorted(after), axis=1)
+    return dataclasses.replace(certificate, counts=counts)

@@ -78,8 +78,9 @@ def accuracy_by_size(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
     """The accuracy of each encoder of a "data_size" run against the rows."""
     ax = axes(ax, WIDE)
     for i, (encoder, own) in enumerate(table.groupby("encoder")):
-        look = {"color": PALETTE[i % 8], "marker": MARKERS[i % 8]}
-        ax.plot(own["rows"], own["accuracy"], label=encoder, **look)
+        ax.plot(
+            own["rows"], own["accuracy"], marker=MARKERS[i % 8], color=PALETTE[i % 8], label=encoder
+        )
     ax.set(ylabel="accuracy")
     return _by_rows(ax, table["rows"])
 

@@ -77,14 +77,15 @@ class Rival(TransformerMixin, BaseEstimator):
             )
         if data.X.shape[1] == 0:
             raise ValueError("X has no features, apart from the sensitive column. Add some.")
-        vars(self).pop("rng_", None)  # A refit that fails must not count as fitted.
+        self.__dict__.pop("rng_", None)  # A refit that fails must not count as fitted.
         self.groups_, self.features_ = data.groups, SparseFeatures(data.X)
         x, rng = self.features_(data.X), np.random.default_rng(self.seed)
         label, group = inputs.numbered(data.y, data.labels), inputs.numbered(data.s, data.groups)
         with seeded(self.seed):
-            self.networks_ = nn.ModuleDict(self._build(x.shape[1]))
+            self.networks_: dict[str, Any] = self._build(x.shape[1])
             self._fit(self._batches(x, label, group, rng))
-        self.networks_.eval()
+        for network in self.networks_.values():
+            network.eval()
         self.rng_ = rng
         return self
 

@@ -48,7 +48,7 @@ class Flow(nn.Module):
         self.layers = nn.ModuleList(mlp(dimensions, 2 * dimensions, 32) for _ in range(layers))
         self.kept = [((torch.arange(dimensions) + i) % 2).float() for i in range(layers)]
         for layer in self.layers:
-            for parameter in layer[-1].parameters():
+            for parameter in list(layer.parameters())[-2:]:  # The last weights and biases.
                 nn.init.zeros_(parameter)
 
     def forward(self, u: Tensor) -> tuple[Tensor, Tensor]:
