@@ -1,0 +1,4 @@
+# The default sweep of 80 trees on three splits, scored by the cells' majority labels.
+version: 1
+experiment: certified_front
+dataset: acs_income_ca
