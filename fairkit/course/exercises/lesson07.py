@@ -1,0 +1,155 @@
+"""Exercises of lesson 07, rivals and attacks."""
+
+import numpy as np
+from scipy.special import expit
+
+from fairkit import bounds
+from fairkit.course.exercises import Exercise, Mistake
+
+_RNG = np.random.default_rng(0)
+_GROUPS = np.array([0, 1, 1, 0, 1, 1, 1, 0])
+_AUDITORS = [
+    (np.array([[-1.0], [0.0], [2.0]]), np.array([0, 1, 1]), np.array([2.0]), 0.0),
+    (_RNG.normal(size=(8, 2)) - _GROUPS[:, None], _GROUPS, np.array([1.0, 0.5]), 1.0),
+    (_RNG.normal(size=(8, 3)), 1 - _GROUPS, np.array([-1.0, 0.0, 3.0]), -2.0),
+]
+_SCORES = [
+    (np.array([0.1, 0.2, 0.3, 0.35, 0.4]), np.array([0, 0, 1, 0, 1])),
+    (np.array([0.9, 0.8, 0.6, 0.3, 0.2, 0.1]), np.array([0, 0, 1, 1, 0, 1])),
+    (np.array([0.5, 0.5, 0.5, 0.5, 0.7, 0.7]), np.array([0, 0, 1, 1, 0, 1])),
+    (_RNG.random(8), _GROUPS),
+]
+# (accepted of each group, size of each group, bound, ε)
+_AUDITS = [
+    (np.array(accepted), np.array(sizes), bound, 0.05)
+    for accepted, sizes, bound in [
+        ([10, 40], [100, 200], 0.08),
+        ([1000, 4000], [10_000, 20_000], 0.08),
+        ([4000, 1000], [20_000, 10_000], 0.08),
+        ([1000, 4000], [10_000, 20_000], 0.0878),
+        ([1000, 4000], [10_000, 20_000], 0.0865),
+        ([50, 100], [500, 1000], 0.01),
+    ]
+]
+
+
+def _signed(values: np.ndarray, s: np.ndarray) -> float:
+    return values[s == 1].mean() - values[s == 0].mean()
+
+
+def _at_thresholds(score: np.ndarray, s: np.ndarray) -> np.ndarray:
+    return np.array([_signed(score >= threshold, s) for threshold in score])
+
+
+def _splitting_ties(score: np.ndarray, s: np.ndarray) -> float:
+    return np.abs(_at_thresholds(score + 1e-9 * np.arange(len(s)), s)).max()
+
+
+def _refutes(accepted: np.ndarray, sizes: np.ndarray, bound: float, epsilon: float) -> bool:
+    low, high = bounds.clopper_pearson(accepted, sizes, epsilon / 2)
+    return bool(low.max() - high.min() > bound)
+
+
+def _refutes_one_way(accepted: np.ndarray, sizes: np.ndarray, bound: float, epsilon: float) -> bool:
+    low, high = bounds.clopper_pearson(accepted, sizes, epsilon / 2)
+    return bool(low[1] - high[0] > bound)
+
+
+EXERCISES = {
+    "by_hand": Exercise(
+        solution=0.6,
+        mistakes=[
+            Mistake(
+                0, "The means agree, but a classifier need not be a line. It may accept any set."
+            ),
+            Mistake(
+                0.3, "That is the best single threshold. A classifier may also accept both ends."
+            ),
+            Mistake(1.2, "That is the sum of the differences. TV is half of it."),
+        ],
+        hints=["The three values are three cells. Which lean to women, and by how much?"],
+        praise="Accept z = 0 only: that is 80% of the men and 20% of the women.",
+    ),
+    "auditor": Exercise(
+        solution=lambda z, s, theta, mu: abs(_signed(expit(z @ theta + mu), s)),
+        cases=list(_AUDITORS),
+        mistakes=[
+            Mistake(
+                lambda z, s, theta, mu: _signed(expit(z @ theta + mu), s),
+                "A gap has no sign: take the absolute value.",
+            ),
+            Mistake(
+                lambda z, s, theta, mu: abs(_signed(z @ theta + mu, s)),
+                "The sigmoid is missing. Without it the auditor compares only the groups' means.",
+            ),
+            Mistake(
+                lambda z, s, theta, mu: abs(_signed(z @ theta + mu > 0, s)),
+                "You rounded to 0 and 1. Keep the sigmoid's value: training needs its slope.",
+            ),
+            Mistake(
+                lambda z, s, theta, mu: abs(expit(z @ theta + mu) @ (2 * s - 1)) / len(s),
+                "You divided by everybody. Take each group's own mean.",
+            ),
+        ],
+        hints=["`h = 1 / (1 + np.exp(-(z @ theta + mu)))`, and then compare `h[s == 1].mean()`."],
+    ),
+    "threshold": Exercise(
+        solution=lambda score, s: np.abs(_at_thresholds(score, s)).max(),
+        cases=list(_SCORES),
+        mistakes=[
+            Mistake(
+                lambda score, s: abs(_signed(score >= 0.5, s)),
+                "You tried only the threshold 0.5. Try every value that the score takes.",
+            ),
+            Mistake(
+                lambda score, s: _at_thresholds(score, s).max(),
+                "A gap in favour of group 0 counts too: take absolute values before the largest.",
+            ),
+            Mistake(
+                _splitting_ties,
+                "You cut between people with equal scores. A threshold must treat them alike.",
+            ),
+        ],
+        hints=[
+            "For each `t` in `np.unique(score)`, accept `score >= t` and measure the gap.",
+            "A group's rate is `(score[s == 0] >= t).mean()`.",
+        ],
+        praise="Statisticians know this as the Kolmogorov–Smirnov distance.",
+    ),
+    "memoriser": Exercise(
+        solution=1,
+        mistakes=[
+            Mistake(
+                0, "That is the population's TV. In the sample, who shares a cell with anybody?"
+            ),
+            Mistake(
+                0.5, "Each person adds their whole share to the sum. Add up both groups first."
+            ),
+            Mistake(2, "That is the sum of the differences. TV is half of it."),
+        ],
+        hints=["Every cell holds one person, so it is all women or all men."],
+        praise="A perfectly fair encoding looks as bad as the worst one.",
+    ),
+    "refutes": Exercise(
+        solution=_refutes,
+        cases=list(_AUDITS),
+        mistakes=[
+            Mistake(
+                lambda accepted, sizes, bound, epsilon: np.ptp(accepted / sizes) > bound,
+                "You compared the measured gap itself. A small audit can pass the bound by chance.",
+            ),
+            Mistake(
+                lambda accepted, sizes, bound, epsilon: _refutes(
+                    accepted, sizes, bound, 2 * epsilon
+                ),
+                "Two intervals must hold together, so each gets half of ε.",
+            ),
+            Mistake(_refutes_one_way, "Either group may be the favoured one. Try both directions."),
+        ],
+        hints=[
+            "`bounds.clopper_pearson(accepted, sizes, epsilon / 2)` gives both groups' intervals.",
+            "The smallest plausible gap is the higher of the lows minus the lower of the highs.",
+        ],
+        praise="The library calls that smallest plausible gap `gap_low`.",
+    ),
+}

@@ -1,0 +1,55 @@
+"""Explorers of lesson 07, rivals and attacks."""
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from fairkit.course.census import adult_split
+from fairkit.course.exploring import Explorer, slider
+from fairkit.experiments.samples import imbalanced
+from fairkit.plots.style import BLUE, ORANGE
+from fairkit.rivals import SIPM
+
+
+def knob() -> Explorer:
+    """Where a briefly trained sIPM-LFR puts women and men, at three settings of its knob."""
+    train, shown = adult_split().train, imbalanced(adult_split().test, 0.5, 1600)
+    encodings = {
+        weight: SIPM(weight, steps=300)
+        .fit(train.X, train.y, sensitive_features=train.s)
+        .transform(shown.X)
+        for weight in (0, 10, 100)
+    }
+
+    def draw(panels: np.ndarray, weight: int) -> None:
+        z = encodings[weight]
+        xlim, ylim = z.quantile([0.02, 0.99]).to_numpy().T  # A few people lie very far out.
+        for ax, group in zip(panels, shown.groups, strict=True):
+            for label, name, colour, marker in [(0, "low", BLUE, "."), (1, "high", ORANGE, "+")]:
+                own = z[(shown.s == group) & (shown.y == label)]
+                look = {"color": colour, "markersize": 4, "alpha": 0.6}
+                ax.plot(own["z0"], own["z1"], marker, label=f"{name} income", **look)
+            ax.set(xlim=xlim, ylim=ylim, xlabel="first number of z", title=group)
+        panels[0].set_ylabel("second number of z")
+        panels[0].legend()
+
+    return Explorer(draw, panels=2, weight=slider("weight of fairness", encodings, 0))
+
+
+def audit() -> Explorer:
+    """Many audits of one classifier whose true gap, 0.07, is below its bound, 0.08."""
+    rates, bound = np.array([0.13, 0.2]), 0.08
+
+    def draw(ax: Axes, people: int) -> None:
+        sizes = np.array([people // 3, people - people // 3])
+        accepted = np.random.default_rng(0).binomial(sizes, rates, (4000, 2))
+        gaps = np.ptp(accepted / sizes, axis=1)
+        bins = np.linspace(0, 0.25, 51).tolist()
+        ax.hist([gaps[gaps <= bound], gaps[gaps > bound]], bins, stacked=True, color=[BLUE, ORANGE])
+        ax.axvline(np.ptp(rates), color="black", label="gap in the population")
+        ax.axvline(bound, color="black", linestyle="--", label="bound")
+        ax.set(xlim=(0, 0.25), xlabel="gap that an audit measures", ylabel="audits")
+        ax.set_title(f"{np.mean(gaps > bound):.0%} of audits measure more than the bound")
+        ax.legend()
+
+    sizes = [300, 1000, 3000, 10_000, 30_000, 100_000]
+    return Explorer(draw, size=(6.8, 3), people=slider("people in an audit", sizes, 1000))
