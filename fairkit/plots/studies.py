@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -89,13 +90,27 @@ def win_rates(summary: pd.DataFrame, ax: Axes | None = None) -> Axes:
         heights = labels[rows.index].map(methods.index) + 0.25 * (i - (len(references) - 1) / 2)
         errors = np.abs(rows[["low", "high"]].to_numpy().T - rows.win_rate.to_numpy())
         look: dict = {"fmt": MARKERS[i], "color": [BLUE, RED][i], "capsize": 3, "clip_on": False}
-        ax.errorbar(rows.win_rate, heights, xerr=errors, label=_MEASURED_FROM[reference], **look)
+        label = _MEASURED_FROM.get(reference, reference)
+        ax.errorbar(rows.win_rate, heights, xerr=errors, label=label, **look)
     ax.axvline(0.5, color=GREY, linestyle="--", linewidth=1)
     ax.set_yticks(range(len(methods)), methods)
     ax.set(xlim=(0, 1), ylim=(len(methods) - 0.5, -0.5), xlabel="wins against random search")
     ax.xaxis.set_major_formatter(PercentFormatter(1))
     ax.legend(title="hypervolume", title_fontsize="small")
     return ax
+
+
+def win_rates_of_each(summaries: Mapping[str, pd.DataFrame]) -> None:
+    """The win rates of several repeated studies, one above the other, under their names."""
+    size = (6.8, 0.8 + 1.3 * len(summaries))
+    figure, panels = plt.subplots(
+        len(summaries), sharex=True, squeeze=False, figsize=size, layout="constrained"
+    )
+    for ax, (name, summary) in zip(panels.flat, summaries.items(), strict=True):
+        win_rates(summary, ax).set_title(literal(name), loc="left")
+        ax.label_outer()
+        ax.get_legend().remove()
+    figure.legend(*ax.get_legend_handles_labels(), loc="outside lower center", ncols=2)
 
 
 def landscape(
