@@ -78,7 +78,12 @@ def _reordered(one: pd.Index, other: pd.Index) -> bool:
 def distinct(column: pd.Series) -> list[Any]:
     """The values that occur in `column`, sorted, as plain Python objects."""
     values = pd.Series(column.unique()).tolist()
-    return sorted(values, key=lambda value: (isinstance(value, str), value))
+    return sorted(values, key=alphabetical)
+
+
+def alphabetical(value: Any) -> tuple[Any, ...]:
+    """A key that sorts text after other values, and in the same order whatever its letter case."""
+    return (True, value.casefold(), value) if isinstance(value, str) else (False, value)
 
 
 def numbered(column: pd.Series, values: list[Any]) -> np.ndarray:

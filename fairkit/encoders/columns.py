@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from fairkit import checks
+from fairkit.datasets.inputs import alphabetical
 
 # What pandas finds in a column decides its kind. Whatever has no order is a category.
 _KINDS = {
@@ -47,7 +48,7 @@ class Column:
             "It is probably an identifier: drop it.",
         )
         by_text = {category_text(value): value for value in found}
-        categories = tuple(by_text[text] for text in sorted(by_text))
+        categories = tuple(by_text[text] for text in sorted(by_text, key=alphabetical))
         column = cls(series.name, kind, categories, has_missing=bool((codes < 0).any()))
         return column, column._codes(codes, found)
 

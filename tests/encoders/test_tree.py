@@ -130,3 +130,16 @@ def test_bad_settings(people, fit, settings):
         fit(tree.set_params(**settings), people)
     with pytest.raises(ValueError, match="not fitted"):
         tree.apply(people.X)
+
+
+def test_letter_case_changes_neither_a_tie_nor_the_order_of_groups():
+    def fitted(names, groups):
+        # The two jobs are equally common, so the mode is a tie.
+        X = pd.DataFrame({"job": names * 50})
+        return fk.FairTree(1).fit(X, [0, 1] * 50, sensitive_features=groups * 25)
+
+    for tree in (
+        fitted(["cook", "nurse"], ["female", "female", "male", "male"]),
+        fitted(["cook", "Nurse"], ["female", "female", "Male", "Male"]),
+    ):
+        assert tree.representatives_.job[0] == "cook" and tree.groups_[0] == "female"

@@ -22,7 +22,7 @@ def read_label(cells: Cells, positive: Any, notes: list[str]) -> tuple[pd.Series
     """The labels, as whole numbers if that is what they are, and the favourable one."""
     if len(cells.texts) > checks.MAX_CATEGORIES:
         raise _not_binary(cells, len(cells.texts))
-    y = _in_stable_order(cells.categories(notes))
+    y = cells.categories(notes)
     labels = list(y.cat.categories)
     if len(labels) != 2:
         raise _not_binary(cells, len(labels))
@@ -94,7 +94,7 @@ def read_group(
         )
     groups = cells.categories(conventions.notes)
     _check_count(len(groups.cat.categories), repr(cells.name))
-    return _in_stable_order(groups)
+    return groups
 
 
 def _ranges(values: pd.Series, cuts: list[float]) -> pd.Series:
@@ -137,13 +137,3 @@ def _check_count(groups: int, source: str) -> None:
             f"Everybody is in one group of {source}, and fairness compares at least two. Use rows "
             "from every group."
         )
-
-
-def _in_stable_order(column: pd.Series) -> pd.Series:
-    """Groups and labels are numbered in sorted order, which letter case must not change.
-
-    "Male" sorts before "female", so such a column is put in lower case.
-    """
-    names = list(column.cat.categories)
-    stable = sorted(names) == sorted(names, key=str.lower)
-    return column if stable else column.cat.rename_categories(str.lower)
