@@ -1,10 +1,18 @@
 """Fair machine learning with guarantees: the library under the fairkit course."""
 
-from fairkit import bounds, metrics
-from fairkit.certificate import Certificate, certify
-from fairkit.datasets import Dataset, Split, load, read_table
-from fairkit.encoders import FairTree, KMeansEncoder, ScoreEncoder, load_encoder, save_encoder
-from fairkit.experiments.tuning import TargetMissed, Tuned, tune
+try:
+    from fairkit import bounds, metrics
+    from fairkit.certificate import Certificate, certify
+    from fairkit.datasets import Dataset, Split, load, read_table
+    from fairkit.encoders import FairTree, KMeansEncoder, ScoreEncoder, load_encoder, save_encoder
+    from fairkit.experiments.tuning import TargetMissed, Tuned, tune
+except ImportError as error:
+    # `fairkit doctor` cannot start either, so the advice has to come from here.
+    error.add_note(
+        "A package that fairkit needs is missing or broken. `python -m pip check` names it: "
+        "install that, or install fairkit again in a new environment."
+    )
+    raise
 
 __all__ = [
     "Certificate",

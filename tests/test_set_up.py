@@ -44,3 +44,9 @@ def test_every_dependency_has_a_tested_version_in_its_range():
 def test_importing_fairkit_loads_neither_torch_nor_matplotlib():
     code = "import sys; from fairkit import *; print({'torch', 'matplotlib'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_a_missing_core_package_ends_in_advice():
+    code = "import sys; sys.modules['sklearn'] = None; import fairkit"
+    error = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stderr
+    assert "sklearn" in error and "pip check" in error.splitlines()[-1]

@@ -16,9 +16,9 @@ def set_up() -> None:
     use_style()
     np.set_printoptions(precision=3, suppress=True, legacy="1.25")
     pd.set_option("display.precision", 3, "display.max_colwidth", 120)
-    if shell := get_ipython():
+    if formatter := getattr(get_ipython(), "display_formatter", None):
         for kind in (Axes, Legend, Text):
-            shell.display_formatter.ipython_display_formatter.for_type(kind, _show_nothing)
+            formatter.ipython_display_formatter.for_type(kind, _show_nothing)
 
 
 def _show_nothing(artist: Artist) -> None:

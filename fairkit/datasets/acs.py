@@ -94,7 +94,7 @@ def acs_income(year: int | None = None, states: str | Sequence[str] = "CA") -> D
         from folktables import state_list
     except ImportError as error:
         raise ValueError(
-            "Other years and states need folktables: pip install 'fairkit[acs]'."
+            "Other years and states need folktables: pip install folktables."
         ) from error
     if isinstance(states, str):
         states = state_list if states == "all" else states.split(",")

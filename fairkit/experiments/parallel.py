@@ -48,7 +48,7 @@ def _on_cluster(
     try:
         from distributed import Client, as_completed
     except ImportError as error:
-        raise ValueError("A scheduler needs Dask: pip install 'fairkit[dask]'.") from error
+        raise ValueError("A scheduler needs Dask: pip install distributed.") from error
     try:
         client = Client(scheduler, set_as_default=False)
     except (OSError, ValueError) as error:

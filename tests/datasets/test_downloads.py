@@ -206,7 +206,7 @@ def test_bad_years_and_states_are_refused_before_any_download(server, cache, opt
 
 def test_without_folktables_the_error_names_the_extra(cache, monkeypatch):
     monkeypatch.setitem(sys.modules, "folktables", None)
-    with pytest.raises(ValueError, match=r"fairkit\[acs\]"):
+    with pytest.raises(ValueError, match="pip install folktables"):
         fk.load("acs_income", year=2014)
 
 
