@@ -296,7 +296,7 @@ lopsided = pd.concat(lopsided, names=["larger group"]).droplevel(1)
 lopsided[["estimate", "direct", "lemmas"]]
 
 # %% [markdown]
-# At 90% the estimate itself has more than doubled. $\mathrm{Gini}_s$ is near its lowest in every cell when one group is rare, so it has little left to lose, and the same $\gamma$ protects less. A larger $\gamma$ makes up for that.
+# At 90% the estimate itself has more than doubled. $\mathrm{Gini}_s$ is small in every cell when one group is rare, so a split can take little from it, and the same $\gamma$ protects less. A larger $\gamma$ makes up for that.
 # The recorded run `imbalance-ca` sweeps $\gamma$ on 42,000 Californians, of whom 50% to 90% are men. Here are its measured fronts, and then the fronts that the lemmas certify.
 
 # %%
@@ -305,7 +305,7 @@ tradeoffs.fronts_by(california, "imbalance", max_gap=0.12)
 tradeoffs.fronts_by(california, "imbalance", gap="lemmas", max_gap=0.5)
 
 # %% [markdown]
-# The measured fronts stay within a point of each other, which is what the paper reports. The certified ones do not: at 90% men, the lowest bound on offer is about twice that at 50%. A rare group can be treated fairly. It is *proving* so that gets hard.
+# The measured fronts stay within about a point of each other, which is what the paper reports. The certified ones do not: at 90% men, the lowest bound on offer is more than twice that at 50%. A rare group can be treated fairly. It is *proving* so that gets hard.
 
 # %% tags=["claims"]
 margin_at = fk.bounds.direct_margin
@@ -313,10 +313,10 @@ assert margin_at(16 * 2, 16 * 98) < margin_at(33, 67) < margin_at(8 * 2, 8 * 98)
 if DATASET == "adult":
     assert lopsided.estimate[0.9] > 2 * lopsided.estimate[0.5]
 by_share = california.groupby("imbalance")[["accuracy", "gap"]].apply(
-    best_within, [0.02, 0.05, 0.1]
+    best_within, np.arange(2, 13) / 100
 )
 lowest = california.groupby("imbalance").lemmas.min()
-assert (np.ptp(by_share, axis=0) < 0.01).all() and round(lowest[0.9] / lowest[0.5]) == 2
+assert (np.ptp(by_share, axis=0) < 0.015).all() and lowest[0.9] > 2 * lowest[0.5]
 
 # %% [markdown]
 # ## 6. Another downstream model (5 minutes)

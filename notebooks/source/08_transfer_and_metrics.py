@@ -134,8 +134,8 @@ on_adult = accuracy_by_task(recorded("transfer-adult", "points"), limit=0.1)
 leads(on_adult.drop(columns="no encoder"))
 
 # %% [markdown]
-# No method leads everywhere: FCRL is a little ahead on marriage, and sIPM-LFR on degrees and hours. The tree stays within a point of the best on every task. Some bars are missing because a method had no
-# setting with so small a gap. That happens to sIPM-LFR and FNF on marriage, and never to the tree.
+# No method leads everywhere: FCRL is a little ahead on marriage, and sIPM-LFR on degrees and hours. The tree stays within a point of the best on every task. A bar is missing where a method gains nothing, or has no
+# setting with so small a gap. The latter happens to sIPM-LFR and FNF on marriage, and never to the tree.
 #
 # The paper's own test used health records. Ours, `transfer-diabetes`, fits the encoders to predict a return to hospital, and asks for five kinds of diagnosis, at a gap of at most 0.2.
 
