@@ -27,7 +27,7 @@ set_up()
 # ## 1. An unfair model (3 minutes)
 #
 # The Adult data set describes 48,842 people in the United States in 1994. `X` holds their **features**, `y` is the **label** to predict
-# (1 for an income over 50,000 dollars), and `s` is their **group**, here the sex. The group is not among the features.
+# (1 for an income over 50,000 dollars), and `s` is their **group**, here the sex. This *sensitive* column is not among the features.
 
 # %%
 data = fk.load("adult")
@@ -35,6 +35,7 @@ data.X.head(3)
 
 # %% [markdown]
 # We train a strong, ordinary model on some of the rows, and try it on the rest, which are **held out**.
+# Its **accuracy** is the share of those whose label it gets right.
 
 # %%
 from sklearn.ensemble import HistGradientBoostingClassifier
@@ -49,12 +50,13 @@ picked_share = picked.groupby(held_out.s, observed=True).mean()
 rates.bars(picked_share.to_frame("picked by the model").T)
 
 # %% [markdown]
-# The model picks about three times as many men as women. It never saw the sex, but other columns, such as occupation and relationship,
+# Out of 100 each, the model picks 9 women and 26 men. It never saw the sex, but other columns, such as occupation and relationship,
 # give it away. The difference between the two bars is called the **gap**: here 0.18, or 18 percentage points.
 
 # %% tags=["claims"]
 women, men = picked_share
-assert len(data) == 48_842 and 2.7 < men / women < 3.4 and round(men - women, 2) == 0.18
+assert len(data) == 48_842 and round(men - women, 2) == 0.18
+assert (round(100 * women), round(100 * men)) == (9, 26)
 
 # %% [markdown]
 # ### Exercise 1 (recall): the gap
@@ -86,7 +88,7 @@ tree = fk.FairTree(max_cells=8).fit(train.X, train.y, sensitive_features=train.s
 outline(tree)
 
 # %% [markdown]
-# Read each line as an answer to a question, and follow the answers down to a cell (`education-num` above 12 means a degree). The grey bars differ a lot, so the cells are useful.
+# Read each line as an answer to a question, and follow the answers down to a cell (`education-num` above 12 means a bachelor's degree or more). The grey bars differ a lot, so the cells are useful.
 # The coloured bars are fairly alike, so the cells say little about who is a woman.
 #
 # With so few cells, the held-out rows are enough to put a limit on the gap of *every* model that could ever be built on them. That limit
@@ -97,6 +99,7 @@ certificate = fk.certify(tree, split)
 certificate
 
 # %% [markdown]
+# *Demographic parity* is the name of our kind of gap, a *classifier* is a model that says yes or no, and a *representative* is a typical member of a cell.
 # The *estimate*, 0.062, is the worst gap that any model could reach on the held-out rows. The *bound*, 0.082, adds a margin, because those rows
 # are only a sample. "95% confidence" means that at most one sample in twenty would lead us to a bound that is too low.
 
@@ -139,7 +142,7 @@ check("00.covered", covered)
 explore("00.fairness")
 
 # %% [markdown]
-# **Notice** the blue and orange bars growing alike as the bound falls. Accuracy falls too, in the end to 0.76, which is what picking nobody would score.
+# **Notice** the blue and orange bars growing alike, while the diamond moves left to smaller bounds. Accuracy falls too, in the end to 0.76, which is what picking nobody would score.
 # Each of these bounds holds for its own tree; choosing among many needs a small correction, which lesson 09 supplies.
 #
 # ### Exercise 4 (practice): the price of a promise
@@ -207,7 +210,7 @@ assert 2.5 < earn_well["Male"] / earn_well["Female"] < 3 and round(1 - data.y.me
 #
 # - Leaving out the sensitive column does not make a model fair.
 # - An encoder with a few cells can be certified: one bound holds for every model on those cells.
-# - A lower bound costs accuracy, and a better encoder lowers the cost.
+# - A smaller bound costs accuracy, and a better encoder lowers the cost.
 #
 # ## Notation
 #

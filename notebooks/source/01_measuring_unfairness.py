@@ -91,7 +91,7 @@ check("01.parity", parity_gap)
 rates.acceptance(y, decision, group)
 
 # %% [markdown]
-# Each pair of bars answers one question. The middle pair undoes the bank's defence: it accepts one of the two women who would repay, and three of the four men.
+# These three gaps are called fairness **metrics**, and each pair of bars shows one of their comparisons. The middle pair undoes the bank's defence: it accepts one of the two women who would repay, and three of the four men.
 #
 # ### Exercise 3 (practice): equal opportunity
 
@@ -147,7 +147,7 @@ pd.concat(by_group).set_axis(["people", "label rate"], axis=1)
 #
 # ## 3. Three ordinary models (5 minutes)
 #
-# We train on one part of the rows and measure on the **held-out** rest. `numeric_features` scales the numbers, and gives each category a column of zeros and ones.
+# You need not know how they work. We train each on one part of the rows, and measure on the **held-out** rest. `numeric_features` scales the numbers, and gives each category a column of zeros and ones.
 
 # %%
 from sklearn.ensemble import RandomForestClassifier
@@ -180,7 +180,7 @@ baselines = {(d, m): report(models[m], splits[d]) for d in splits for m in model
 pd.DataFrame(baselines).T.round(2)
 
 # %% [markdown]
-# On Adult, three very different models have nearly the same parity gap, about 0.18. The unfairness is in the data, so switching models will not remove it.
+# On Adult, all three models have nearly the same parity gap, about 0.18. The unfairness is in the data, so switching models will not remove it.
 # German's gaps are smaller, but they rest on 370 held-out people, and [lesson 03](03_confidence_bounds.ipynb) shows how little that is.
 
 # %% tags=["claims"]
@@ -216,8 +216,8 @@ guessed = pd.DataFrame({name: guess_the_group(split) for name, split in splits.i
 guessed.round(2)
 
 # %% [markdown]
-# On Adult the answer to the prediction is about 85%. On German the same guesser cannot recover the sex: it is right less often than the constant "Male". A weak trace
-# is there, since the balanced accuracy is above 0.5, but it is much nearer to a blind guess than to certainty. How much a table leaks has to be measured.
+# On Adult the answer to the prediction is about 85%. On German the same guesser finds only a trace: its balanced accuracy is nearer to a blind guess than to certainty,
+# and it is right less often than the constant "Male". How much a table leaks has to be measured.
 #
 # Adult's most blatant proxy is `relationship`, whose values include Husband and Wife. So why not drop the proxies, one after another?
 
@@ -228,7 +228,7 @@ still_guessed = pd.DataFrame(dropped).T["balanced accuracy"].rename_axis("withou
 still_guessed.round(2).to_frame()
 
 # %% [markdown]
-# Three useful columns are gone, and the guesser is still well above 0.5. The group is spread thinly over nearly everything that we know about a person.
+# Three useful columns are gone, and the guesser is weaker, but still not blind. What is left of the group is spread over the other columns.
 
 # %% tags=["claims"]
 assert abs(guessed.loc["adult", "accuracy"] - 0.85) < 0.03

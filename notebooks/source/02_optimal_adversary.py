@@ -317,8 +317,7 @@ measured = np.array([bounds.total_variation(draw_counts(counts, 300, rng)) for _
 measured
 
 # %% [markdown]
-# The truth is 0.35, and the samples land on both sides of it. A bank that published one of the low
-# values would be making a false promise. It needs a number that is *above* the truth with high
+# The truth is 0.35, and the samples land on both sides of it. A bank that published a low one would be making a false promise. It needs a number that is *above* the truth with high
 # probability, and the next two lessons build one.
 
 # %% tags=["claims"]

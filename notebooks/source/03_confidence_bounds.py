@@ -32,7 +32,7 @@ rng = np.random.default_rng(3)
 # %% [markdown]
 # ## 1. The textbook interval breaks its promise (10 minutes)
 #
-# Call the true share $\theta$ (theta). The auditor draws $n$ files independently, and finds $m$ women. Then $m$ is **binomial**:
+# Call the true share $\theta$ (theta). The auditor draws $n$ files independently, and finds $m$ women: $m$ *successes* in $n$ *trials*. Then $m$ is **binomial**:
 #
 # $$P(m) = \binom{n}{m}\, \theta^m\, (1 - \theta)^{n - m}$$
 #
@@ -54,7 +54,7 @@ check("03.nobody", chance_of_nobody)
 # The truth $\theta$ is fixed; the interval is what changes from sample to sample. The left side is called the **coverage**, $\varepsilon$ (epsilon) is the risk that we accept,
 # and $1 - \varepsilon$ is the **confidence**.
 #
-# Most first courses teach **Wald's** recipe. Take the estimate $\hat\theta = m/n$, and go 1.96 standard errors each way for $\varepsilon = 0.05$:
+# Most first courses teach **Wald's** recipe. Take the estimate $\hat\theta = m/n$, and go 1.96 times its standard deviation each way for $\varepsilon = 0.05$:
 #
 # $$\hat\theta \;\pm\; 1.96 \sqrt{\hat\theta\,(1 - \hat\theta)/n}$$
 #
@@ -118,6 +118,7 @@ check("03.tail", tail)
 # ### Exercise 3 (hard): the upper limit
 #
 # Find the $\theta$ at which the tail equals $\varepsilon/2$, to three decimals or better. One way is to start with the range from 0 to 1 and halve it 30 times, always keeping the half that holds the crossing.
+# For $m = n$ nothing is ruled out, and the answer is 1.
 
 
 # %%
@@ -227,7 +228,7 @@ margin = bounds.hoeffding(200, 0.05, spread=99 - 1)
 upper_bounds(sample_means + margin, hours.mean(), xlabel="upper bound on the mean hours a week")
 
 # %% [markdown]
-# No bound fails, and all are hours too high. Hoeffding must allow for a population in which half work 1 hour and half work 99, while most people here work about 40.
+# No bound fails, and all are several hours too high. Hoeffding must allow for a population in which half work 1 hour and half work 99, while most people here work about 40.
 # It is at its best when the limits are close together.
 
 # %% tags=["claims"]
@@ -237,7 +238,7 @@ assert np.mean(abs(hours - 40) <= 5) > 0.5 and round(bounds.hoeffding(150, 0.05)
 # %% [markdown]
 # ## 4. Many bounds at once (15 minutes)
 #
-# A certificate needs an interval for *each* cell, and is wrong if any one of them is. With 14 independent intervals that each miss 5% of the time, all hold with probability $0.95^{14}$, which is less than a half.
+# The certificate of the next lesson needs an interval for *each* cell, and is wrong if any one of them is. With 14 independent intervals that each miss 5% of the time, all hold with probability $0.95^{14}$, which is less than a half.
 #
 # The remedy needs no independence. Add up the chances that interval 1 fails, that interval 2 fails, and so on. A sample in which several fail is counted several times, so the sum can only be too large:
 #
@@ -262,7 +263,7 @@ def together(m, n, epsilon):
 check("03.together", together)
 
 # %% [markdown]
-# Let us test it. We want the share of women in each of Adult's 14 occupations, from a sample of 5,000 people. We repeat that 2,000 times, and count how often *some* interval misses.
+# Let us test it. We want the share of women in each of Adult's 14 named occupations, from a sample of 5,000 people. We repeat that 2,000 times, and count how often *some* interval misses.
 
 # %%
 from fairkit.course.town import draw_counts
@@ -279,7 +280,7 @@ for name, each in {"each at ε": 0.05, "each at ε/14": 0.05 / 14}.items():
 pd.DataFrame(results).T
 
 # %% [markdown]
-# Without the correction, some interval is wrong in over a third of the samples. With it we are back under 5%, and the typical interval is only about half as long again. Risk is cheap to lower,
+# Without the correction, some interval is wrong in over a third of the samples. With it we are back under 5%, and the typical interval is only about 1.5 times as long. Risk is cheap to lower,
 # for the same reason that $\varepsilon$ stands inside a logarithm in Hoeffding's margin.
 
 # %% tags=["claims"]

@@ -10,8 +10,8 @@
 #
 # **Goals.** By the end you can
 #
-# - derive and write the three lemmas of the FARE paper, and chain them into a certificate;
-# - share out a budget for error, and say why each lemma has its own rows;
+# - derive and write the three steps of FARE, a method from a paper of 2023, and chain them into a certificate;
+# - share out a budget for error, and say why each step has its own rows;
 # - test a guarantee by simulation, and use that to find a real misprint in the paper's draft.
 #
 # **Before you start.** The optimal adversary and TV from [lesson 02](02_optimal_adversary.ipynb).
@@ -54,13 +54,13 @@ upper_bounds(estimates, truth, xlabel="TV of the sample")
 #
 # Lesson 02 gave $\mathrm{BA}^* = \tfrac12 \sum_i \max\big(p_0(i), p_1(i)\big)$. Three new names:
 #
-# - $q(s)$ is the share of group $s$ in the population, its **base rate**;
+# - $q(s)$ is the share of group $s$ in the population, its **base rate** (not the label rate of lesson 01);
 # - $p(i)$ is the share of everybody who falls in cell $i$;
 # - $q_i(s)$ is the share of group $s$ *inside* cell $i$.
 #
 # The share of all people who are in group $s$ and in cell $i$ can be written in two ways,
-# $q(s)\, p_s(i) = p(i)\, q_i(s)$. That is Bayes' rule. Solve it for $p_s(i)$, put that into $\mathrm{BA}^*$, and
-# write $\alpha_s$ for $1 / (2\,q(s))$:
+# $q(s)\, p_s(i) = p(i)\, q_i(s)$. That is Bayes' rule. Write $\alpha_s$ for $1 / (2\,q(s))$, and it says
+# $\tfrac12\, p_s(i) = p(i) \cdot \alpha_s\, q_i(s)$. Put that into $\mathrm{BA}^*$, and take the common factor $p(i)$ out of the maximum:
 #
 # $$\mathrm{BA}^* = \sum_i p(i) \cdot \max\big(\alpha_0\, q_i(0),\; \alpha_1\, q_i(1)\big)$$
 #
@@ -120,6 +120,7 @@ assert np.isclose(true_p @ true_max, 0.675) and np.isclose(truth, 0.35)
 #
 # ### Exercise 1 (recall): Lemma 1
 #
+# In each lemma, `counts` is the table of its own rows and `epsilon` is its own part of $\varepsilon$.
 # Call `bounds.clopper_pearson(successes, trials, epsilon)`, which returns `(low, high)`.
 
 
@@ -371,8 +372,8 @@ assert all(bounds.lemma_bound(*tables, epsilon=0.5) >= truth for tables in sampl
 # %% [markdown]
 # ## 7. Real people (5 minutes)
 #
-# `fk.certify` counts the rows and runs the lemmas for any encoder with cells. Here the cells are the leaves of a fair
-# decision tree, which you will build in the next lesson, on the Adult census data.
+# `fk.certify` counts the rows and runs the lemmas for any encoder with cells. Here the cells come from the fair
+# tree, which you will build in the next lesson, on the Adult census data.
 
 # %%
 split = fk.load("adult").split()
@@ -385,7 +386,7 @@ on_adult
 # of a promise, but part of this price can be saved: [lesson 09](09_tighter_certificates.ipynb) proves the tighter bound that
 # `fk.certify` uses by default.
 #
-# German credit has only 1,000 rows. See what that does.
+# German credit has only 1,000 rows. See what that does, with two age groups in place of the sexes.
 
 # %%
 small = fk.load("german", sensitive="age").split()
@@ -424,7 +425,7 @@ assert on_german.bound > 0.5 and on_german.warning
 # | $\alpha_s$, $\bar\alpha_s$ | $1/(2\,q(s))$, and its upper bound from Lemma 1 |
 # | $t_i$ | the bound of cell $i$, from Lemma 2 |
 # | $S$, $T$ | the bound on $\mathrm{BA}^*$ from Lemma 3, and the bound $2S - 1$ on TV |
-# | $\varepsilon_b$, $\varepsilon_c$, $\varepsilon_s$ | the three lemmas' parts of $\varepsilon$ |
+# | $\varepsilon_b$, $\varepsilon_c$, $\varepsilon_s$ | the three lemmas' parts of $\varepsilon$; this $s$ stands for "sum", not for a group |
 #
 # ## What this does not promise
 #

@@ -154,7 +154,7 @@ check("05.threshold", best_threshold)
 # ## 3. Questions about a category (15 minutes)
 #
 # A question about a category names a *set* of its values. Adult lists 41 countries, which allow about a trillion questions. Ordinary trees have a shortcut: sort the categories by label rate, and try
-# only each **prefix** of that order (the first, the first two, and so on). For $\gamma = 0$ the best set is always among them. For fairness the shortcut fails. Take four jobs of equal size:
+# only each **prefix** of that order (the first, the first two, and so on). For $\gamma = 0$ the best set is known to be among them. For fairness the shortcut fails. Take four jobs of equal size:
 
 # %%
 jobs = pd.DataFrame(
@@ -256,7 +256,7 @@ tree.transform(people).iloc[:, :5].assign(cell=tree.apply(people))
 explore("05.growth")
 
 # %% [markdown]
-# **Notice** that the ordinary tree's very first question gives the sex away, and that TV never falls as cells are added: a split is the opposite of the merge in lesson 02. The fair tree never asks about relationship at all.
+# **Notice** that the ordinary tree's very first question, marriage, says much about the sex, and that TV never falls as cells are added: a split is the opposite of the merge in lesson 02. The fair tree never asks about relationship at all.
 
 # %% tags=["claims"]
 label_rates = tree.cell_counts_[:, 1].sum(axis=1) / tree.cell_counts_.sum(axis=(1, 2))
@@ -269,8 +269,8 @@ assert estimates[0] > 0.35 and (np.diff(estimates) >= -1e-12).all()
 # %% [markdown]
 # ## 5. Why not just cluster? (8 minutes)
 #
-# The certificate never asks where the cells came from. **k-means** makes cells too: it places $k$ centres among the people, and sends each person to the nearest. It looks at neither label nor group. We certify all three
-# encoders with the lemmas of lesson 04.
+# The certificate never asks where the cells came from. **k-means** makes cells too: it places $k$ centres among the people, and sends each person to the nearest. It looks at neither label nor group. We certify it and two
+# trees with the lemmas of lesson 04.
 
 # %%
 encoders = {

@@ -127,19 +127,19 @@ assert (np.sign(differences) != [-1, -1, 1, 1]).mean(axis=0).argmax() == 1
 # %% [markdown]
 # ## 3. The direct bound (15 minutes)
 #
-# Pool all held-out rows: $n_0$ women and $n_1$ men.
+# Pool the validation and test rows, which were both held out: $n_0$ women and $n_1$ men.
 #
 # **Step 1.** The set $A$ depends on the encoder and on the population, but not on the held-out rows. It is unknown, but it is *fixed*.
 #
 # **Step 2.** $\hat D(A)$ is a sum with one term for each row. A man adds $1/n_1$ if he is in $A$, and $0$ if not. A woman adds $-1/n_0$ if she is in $A$, and $0$ if not.
 # Given who is a woman and who a man, the terms are independent, and the expectation of their sum is $D(A) = \mathrm{TV}$.
 #
-# **Step 3.** Hoeffding's inequality also holds when the terms have different ranges $r_1, r_2, \dots$:
+# **Step 3.** Hoeffding's inequality also holds when the terms lie in ranges of different widths $w_1, w_2, \dots$:
 #
-# $$P\big(\text{sum} \le \text{its expectation} - d\big) \;\le\; \exp\Big(\!-\frac{2 d^2}{\sum_j r_j^2}\Big)$$
+# $$P\big(\text{sum} \le \text{its expectation} - d\big) \;\le\; \exp\Big(\!-\frac{2 d^2}{\sum_j w_j^2}\Big)$$
 #
-# (For a mean of $n$ draws each $r_j$ is $(b - a)/n$, which gives the form in lesson 03.) Here
-# $\sum_j r_j^2 = n_0 \cdot \frac{1}{n_0^2} + n_1 \cdot \frac{1}{n_1^2} = \frac{1}{n_0} + \frac{1}{n_1}$.
+# (For a mean of $n$ draws each $w_j$ is $(b - a)/n$, which gives the form in lesson 03.) Here
+# $\sum_j w_j^2 = n_0 \cdot \frac{1}{n_0^2} + n_1 \cdot \frac{1}{n_1^2} = \frac{1}{n_0} + \frac{1}{n_1}$.
 #
 # **Step 4.** Set the right side to $\varepsilon$ and solve for the margin $d$. Except with probability $\varepsilon$,
 #
@@ -151,7 +151,7 @@ assert (np.sign(differences) != [-1, -1, 1, 1]).mean(axis=0).argmax() == 1
 #
 # $$\boxed{\mathrm{TV} \;\le\; T = \widehat{\mathrm{TV}} + d}$$
 #
-# We call $T$ the **direct bound**. The proof needs $A$ to exist, and never needs to find it.
+# This is the **direct bound**, which lesson 06 took on trust. The proof needs $A$ to exist, and never needs to find it.
 #
 # ### Exercise 2 (recall): a margin by hand
 #
@@ -206,7 +206,7 @@ assert round(direct.mean(), 2) == 0.39 and 0 < np.mean(direct < truth) < 0.01
 explore("09.cells")
 
 # %% [markdown]
-# **Notice** that the blue line keeps a constant distance from the grey one, but that the grey one climbs. In a small cell chance decides which group
+# **Notice** that the lemmas, in orange, soon say nothing. The blue line keeps a constant distance from the grey one, but the grey one climbs. In a small cell chance decides which group
 # is ahead, and $\widehat{\mathrm{TV}}$ counts every such accident as unfairness. This **upward bias** is what cells cost. It makes the bound
 # looser, never wrong, and it is worst for a fair encoder, where *every* lean is an accident.
 #
@@ -317,12 +317,12 @@ def table(counts, swapped):
 # He is thorough, and goes first to the streets where a swap helps most. That is one look at each of 500 streets, and 500 more encoders after it. With the one that he started from, he declares 1,001.
 
 # %%
-in_A = streets[:, 1] - streets[:, 0]
-for street in np.argsort(in_A / streets.sum(axis=(0, 1)) @ [1, -1]):
+leaving_A = (streets[:, 1] - streets[:, 0]) / streets.sum(axis=(0, 1))  # by street and group
+change = leaving_A @ [1, -1]  # what each street's swap would do to the gap
+for street in np.argsort(change):
     trial = swapped | (np.arange(500) == street)
-    if bounds.total_variation(table(streets, trial)) < bounds.total_variation(
-        table(streets, swapped)
-    ):
+    before, after = (bounds.total_variation(table(streets, each)) for each in (swapped, trial))
+    if after < before:
         swapped = trial
 
 claimed = bounds.direct_bound(table(streets, swapped), epsilon=0.05 / 1001)
@@ -346,7 +346,7 @@ print(f"on fresh rows: {honest:.2f}")
 #
 # ### Exercise 5 (hard): plan the sample
 #
-# A share `share` of the people are in group 0. You expect the held-out rows to show a TV of `estimate`, and will choose among `candidates` encoders. Find the fewest held-out
+# Lesson 06 asked this for one encoder. A share `share` of the rows is from group 0; do not round the groups' sizes. You expect the held-out rows to show a TV of `estimate`, and will choose among `candidates` encoders. Find the fewest held-out
 # rows with which the direct bound is at most `target`. Return `None` if no number will do.
 
 
@@ -390,6 +390,7 @@ assert claimed < real - 0.03 and real < honest
 # | $\widehat{\mathrm{TV}}$ | the TV of the held-out rows: the estimate |
 # | $n_0$, $n_1$ | the held-out rows of each group |
 # | $d$, $T$ | the margin, and the direct bound $\widehat{\mathrm{TV}} + d$ |
+# | $w_j$ | the width of the range of one term in Hoeffding's inequality |
 # | $M$ | the number of candidates |
 #
 # ## What this does not promise

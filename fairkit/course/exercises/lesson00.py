@@ -59,6 +59,10 @@ EXERCISES = {
                 lambda trees, limit: trees["accuracy"][trees["bound"] < limit].max(),
                 "A bound that equals the limit meets it. Compare with `<=`.",
             ),
+            Mistake(
+                lambda trees, limit: trees["accuracy"][trees["bound"] <= limit],
+                "These are the right trees. Return one number, the `.max()` of their accuracies.",
+            ),
         ],
         hints=['`trees[trees["bound"] <= limit]` keeps the rows that qualify.'],
     ),

@@ -1,5 +1,7 @@
 """Exercises of lesson 01, measuring unfairness."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from fairkit import metrics
@@ -15,6 +17,7 @@ _PEOPLE = [
     _people("110001100", "111101000", "000001111"),
     _people("1100110000", "1100101110", "0000111111"),
     _people("10101010", "10011000", "00001111"),
+    _people("11001100", "00101110", "00001111"),
 ]
 
 
@@ -28,9 +31,9 @@ def _by_label(y: np.ndarray, decision: np.ndarray, s: np.ndarray) -> np.ndarray:
 
 
 def _best_accuracy(
-    score: np.ndarray, y: np.ndarray, s: np.ndarray, limit: float, nobody: bool = True
+    score: np.ndarray, y: np.ndarray, s: np.ndarray, limit: float, cuts: Iterable[float] = ()
 ) -> float:
-    decisions = (score >= cut for cut in [*score, *([np.inf] if nobody else [])])
+    decisions = (score >= cut for cut in list(cuts) or [*score, np.inf])
     return max((d == y).mean() for d in decisions if abs(_difference(y >= 0, d, s)) <= limit)
 
 
@@ -47,6 +50,7 @@ EXERCISES = {
             Mistake(30, "That is right in percentage points. Give it as a share, from 0 to 1."),
             Mistake(0.25, "That is the gap among those who would repay. Parity counts everybody."),
             Mistake(0.2, "That is the gap in who would repay. Parity is about who is accepted."),
+            Mistake(0.15, "Divide each group's count by its own 10 people, not by all 20."),
         ],
         hints=["Add up each row's two `accepted` columns, and divide by that group's 10 people."],
     ),
@@ -91,6 +95,10 @@ EXERCISES = {
                 lambda y, d, s: _by_label(y, d, s)[0],
                 "This is the gap among people with label 0. Opportunity looks at label 1.",
             ),
+            Mistake(
+                lambda y, d, s: abs(_difference(y >= 0, d * y, s)),
+                "You divided by the whole group. Divide by its people with label 1.",
+            ),
         ],
         hints=["Combine two conditions as `(y == 1) & (s == 0)`. The brackets are needed."],
         library="metrics.equal_opportunity",
@@ -111,6 +119,11 @@ EXERCISES = {
                 lambda y, d, s: _by_label(y, d, s)[1],
                 "This is the opportunity gap alone. Look at the people with label 0 as well.",
             ),
+            Mistake(
+                lambda y, d, s: _by_label(y, d, s)[0],
+                "This is the gap in false-positive rates alone. Compare the true-positive rates "
+                "as well.",
+            ),
         ],
         hints=["It is the opportunity gap twice: once for `y == 1`, and once for `y == 0`."],
         library="metrics.equalized_odds",
@@ -122,6 +135,7 @@ EXERCISES = {
             (*_SCORED, 1.0),
             (*_SCORED, 0.1),
             (np.array([0.2, 0.3, 0.7, 0.8]), np.array([0, 0, 0, 1]), np.array([0, 0, 1, 1]), 0.1),
+            (np.array([0.51231, 0.51232] * 2), *_people("0101", "", "0011")[::2], 0.1),
         ],
         mistakes=[
             Mistake(
@@ -129,8 +143,12 @@ EXERCISES = {
                 "This is the best accuracy of all. Skip the thresholds whose gap is too large.",
             ),
             Mistake(
-                lambda score, y, s, limit: _best_accuracy(score, y, s, limit, nobody=False),
+                lambda score, y, s, limit: _best_accuracy(score, y, s, limit, cuts=score),
                 "One threshold is missing: a value above every score, which accepts nobody.",
+            ),
+            Mistake(
+                lambda score, y, s, limit: _best_accuracy(score, y, s, limit, np.linspace(0, 1)),
+                "A grid can step over two close scores. Try each score itself as a threshold.",
             ),
         ],
         hints=[
@@ -144,6 +162,7 @@ EXERCISES = {
             Mistake(0, "Equal odds do not give equal rates. Work out each group's rate."),
             Mistake(0.2, "That is the gap of a perfect classifier. This one makes errors."),
             Mistake(0.16, "People with label 0 are sometimes accepted too. Add their part."),
+            Mistake(0.7, "That is TPR − FPR. Multiply it by the difference of the label rates."),
         ],
         hints=["The first group is accepted at the rate 0.1 × 0.8 + 0.9 × 0.1."],
     ),

@@ -78,6 +78,15 @@ EXERCISES = {
                 "Add over the cells first, and take the absolute value last: cells that lean "
                 "opposite ways cancel.",
             ),
+            Mistake(
+                lambda counts, accept: abs(_difference(counts)[accept].sum()),
+                "As an index, `accept` picks rows number 0 and 1. Use `accept == 1` to pick the "
+                "accepted cells.",
+            ),
+            Mistake(
+                lambda counts, accept: abs(accept @ (counts @ [-1, 1] / counts.sum(axis=1))),
+                "You divided each row by its sum. A share of a group needs the column's sum.",
+            ),
         ],
         hints=[
             "`counts / counts.sum(axis=0)` turns each column into shares.",
@@ -119,6 +128,10 @@ EXERCISES = {
                 lambda counts: (_difference(counts) < 0).astype(int),
                 "This is the worst guess. Say 1 where group 1 has the larger share.",
             ),
+            Mistake(
+                lambda counts: (counts / counts.sum(axis=0)).max(axis=1),
+                "These are the larger shares. Return which group has them: 0 or 1.",
+            ),
         ],
         hints=["Make the shares `p`, and compare their two columns. A tie may go either way."],
         library="bounds.optimal_adversary",
@@ -139,6 +152,10 @@ EXERCISES = {
             Mistake(
                 lambda counts: np.abs(counts @ [-1, 1]).sum() / counts.sum() / 2,
                 "You divided by everybody. Divide each column by its own sum.",
+            ),
+            Mistake(
+                lambda counts: (1 + bounds.total_variation(counts)) / 2,
+                "This is the best balanced accuracy, BA*. The largest gap is 2 BA* − 1.",
             ),
         ],
         hints=["Shares, differences, absolute values, sum, half."],

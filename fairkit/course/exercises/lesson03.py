@@ -20,6 +20,7 @@ EXERCISES = {
             Mistake(0, "It is unlikely, but not impossible. Each file is a man's with chance 0.9."),
             Mistake(1 - 0.9**20, "That is the chance of at least one woman."),
             Mistake(0.9, "That is the chance for one file. All 20 must be men's."),
+            Mistake(12.16, "That is right as a percentage. Give it as a probability, from 0 to 1."),
         ],
         hints=["Independent chances multiply."],
         praise="About one sample in eight has no woman, so that sample cannot rule out 10%.",
@@ -59,6 +60,11 @@ EXERCISES = {
             Mistake(
                 lambda m, n, epsilon: wald(m, n, epsilon)[1],
                 "This is Wald's limit. Search for the θ at which the tail equals ε / 2.",
+            ),
+            Mistake(
+                lambda m, n, epsilon: float(binom.cdf(m, n, 0.5) < epsilon / 2),
+                "The search ran off to one end. The tail falls as θ grows, so a tail above ε / 2 "
+                "means that the crossing is further right.",
             ),
         ],
         hints=[
@@ -137,6 +143,11 @@ EXERCISES = {
             Mistake(
                 lambda m, n, epsilon: bounds.clopper_pearson(m, n, epsilon / len(m) / 2),
                 "These are wider than needed: `clopper_pearson` already halves ε for its two ends.",
+            ),
+            Mistake(
+                lambda m, n, epsilon: np.transpose(bounds.clopper_pearson(m, n, epsilon / len(m))),
+                "The limits are right, but paired by cell. Return all the lows, then all the "
+                "highs.",
             ),
         ],
         hints=["There are `len(m)` intervals, and `bounds.clopper_pearson` takes whole arrays."],

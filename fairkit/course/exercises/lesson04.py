@@ -59,6 +59,10 @@ EXERCISES = {
                 lambda counts, epsilon: 2 * _alphas(counts, epsilon)[0],
                 "These are twice too large: α is 1 / (2 q).",
             ),
+            Mistake(
+                lambda counts, epsilon: 1 / (4 * _alphas(counts, epsilon)[0]),
+                "`1 / 2 * low` is half of `low`. Write `1 / (2 * low)`.",
+            ),
         ],
         hints=[
             "The successes are the rows of group 0, `counts[:, 0].sum()`; the trials are all rows.",
@@ -91,6 +95,10 @@ EXERCISES = {
                 lambda counts, alpha, epsilon: bounds.cell_bounds(counts, alpha[::-1], epsilon),
                 "The groups are crossed. `alpha[0]` goes with the share of group 0, column 0.",
             ),
+            Mistake(
+                lambda counts, alpha, e: bounds.cell_bounds(counts, alpha, e * len(counts) / 4),
+                "The town has four cells, but this table has not. Share ε among `len(counts)`.",
+            ),
         ],
         hints=[
             "`bounds.clopper_pearson` takes arrays: `counts[:, 0]` of `counts.sum(axis=1)`.",
@@ -122,6 +130,10 @@ EXERCISES = {
                 lambda counts, t, epsilon: bounds.sum_bound(counts, t, epsilon / 2),
                 "Only one side matters here, so the margin has ln(1/ε), not ln(2/ε).",
             ),
+            Mistake(
+                lambda counts, t, e: _mean(counts, t) + bounds.hoeffding(len(t), e, np.ptp(t)),
+                "In the margin, n is the number of test rows, not of cells.",
+            ),
         ],
         hints=[
             "`counts.sum(axis=1)` is the number of rows that carry each value of `t`.",
@@ -152,6 +164,11 @@ EXERCISES = {
             Mistake(
                 lambda a, b, c, epsilon: _chained([a, b, c], epsilon * _BUDGET),
                 "Nearly. No gap exceeds 1, so clip the result to the range from 0 to 1.",
+            ),
+            Mistake(
+                lambda a, b, c, epsilon: bounds.lemma_bound(a, b, c, 0.05),
+                "These are the parts of 0.05. Take 10%, 80% and 10% of the `epsilon` that is "
+                "given.",
             ),
         ],
         hints=["The result of each lemma is the second argument of the next."],

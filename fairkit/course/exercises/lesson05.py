@@ -53,6 +53,7 @@ _EIGHT = (
 EXERCISES = {
     "gini": Exercise(
         solution=0.375,
+        tolerance=0.006,
         mistakes=[
             Mistake(0.1875, "That is one of the two ways to differ. The other doubles it."),
             Mistake(0.25, "That is the label rate r. The impurity is 2 r (1 − r)."),
@@ -99,6 +100,16 @@ EXERCISES = {
                 ),
                 "Multiply each FairGini by its number of rows.",
             ),
+            Mistake(
+                lambda y, s, left, gamma: (
+                    len(y)
+                    * (
+                        _fair_gini(y, s, gamma)
+                        - sum(_fair_gini(y[side], s[side], gamma) for side in (left, ~left))
+                    )
+                ),
+                "`len(left)` counts everybody. The people on the left are `left.sum()`.",
+            ),
         ],
         hints=["`y[left]` are the labels on the left, and `y[~left]` those on the right."],
     ),
@@ -118,6 +129,19 @@ EXERCISES = {
             Mistake(
                 lambda x, y, s, gamma: np.sort(x).searchsorted(_threshold(x, y, s, gamma)),
                 "This is the threshold's position. Return its value.",
+            ),
+            Mistake(
+                lambda x, y, s, gamma: _gain(y, s, x <= _threshold(x, y, s, gamma), gamma),
+                "This is the largest gain. Return the threshold that gives it.",
+            ),
+            Mistake(
+                lambda x, y, s, gamma: x[x > _threshold(x, y, s, gamma)].min(),
+                "This is one value too high. The question is `x <= threshold`, not `x < "
+                "threshold`.",
+            ),
+            Mistake(
+                lambda x, y, s, gamma: x.max(),
+                "The largest value leaves nobody on the right, so its gain is NaN. Leave it out.",
             ),
         ],
         hints=[

@@ -15,7 +15,7 @@ def first_question() -> Explorer:
     """The gain of four questions that could stand at the root of a tree on Adult."""
     train = adult_split().train
     questions = {
-        "husband or wife?": train.X["relationship"].isin(["Husband", "Wife"]),
+        "married?": train.X["relationship"].isin(["Husband", "Wife"]),
         "over 41 hours a week?": train.X["hours-per-week"] > 41,
         "holds a degree?": train.X["education-num"] > 12,
         "capital gain over 5,013?": train.X["capital-gain"] > 5013,
