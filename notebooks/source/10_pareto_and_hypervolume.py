@@ -73,7 +73,7 @@ def dominates(a, b):
 check("10.dominates", dominates)
 
 # %% [markdown]
-# The outcomes that nothing dominates form the **Pareto front**, named after the economist Vilfredo Pareto. They are the
+# The outcomes that nothing dominates form the **Pareto front**, named after the economist Vilfredo Pareto, or just the front. They are the
 # filled dots in the figure. Whatever a member cares for, as long as they like more of each objective, their favourite is on it.
 #
 # ### Exercise 2 (practice): the front
@@ -233,7 +233,8 @@ votes(scalarising.weighted_sum).to_frame("weighted sum").T
 # **Step 2.** That point's weighted sum is $\tfrac58$ of the mark of "cautious" plus $\tfrac38$ of the mark of "bold". An average is never above
 # both of its parts, so one of those two models has a higher mark than "middle", whatever the weights are.
 #
-# The same goes for every model in a **dent** of the front, that is, below the straight line between two others. Rescaling is not to
+# The same goes for every model in a **dent** of the front, that is, below the straight line between two others. (Books call such a front *non-convex*.)
+# Rescaling is not to
 # blame, since it keeps lines straight.
 #
 # The mend is to judge a model by its *weakest* side. Its **shortfall** in objective $j$ is $1 - u_j$, the distance from the best. The
@@ -285,14 +286,15 @@ assert np.allclose(scalarising.chebyshev(scaled[3:], (0.5, 0.5)), [-0.25, -0.5])
 # %% [markdown]
 # ## 5. Breed a front: NSGA-II (10 minutes)
 #
-# So far the models were handed to us. Usually we make them, by turning **dials** such as a threshold or the depth of a tree. A **setting** $x$
+# So far the models were handed to us. Usually we make them, by turning **dials** such as a threshold or the depth of a tree, which books call
+# *hyperparameters*. A **setting** $x$
 # is one value for each dial, and an **evaluation** builds the model for a setting and measures its outcome.
 #
 # **NSGA-II**, the second "non-dominated sorting genetic algorithm", searches for the whole front at once, and uses no weights. It starts with
 # 20 random settings, say, and repeats three steps. Each round is a **generation**.
 #
 # 1. **Breed** 20 new settings. Each is a random blend of two good ones, with a small random nudge. Evaluate them.
-# 2. **Sort** all 40. Their Pareto front comes first, then the front of those that are left, and so on, like peeling an onion.
+# 2. **Sort** all 40. Their Pareto front is the first **layer**, the front of those that are left is the second, and so on, like peeling an onion.
 # 3. **Keep** the first 20. If a layer fits only in part, prefer its loneliest members, so that the survivors stay spread out.
 #
 # Loneliness is measured by the **crowding distance**. For each objective, sort the layer by that objective. A point gets the difference between its two
@@ -376,7 +378,7 @@ ax.set(xlim=(0.75, 0.86), ylim=(0.7, 1.01))
 ax.set_title("pairs of thresholds on Adult")
 
 # %% [markdown]
-# With one threshold, the only way to close the gap is to refuse nearly everybody. With two, the gap all but closes at an accuracy of 0.83, two points
+# Each grey dot is a setting. With one threshold (orange), the only way to close the gap is to refuse nearly everybody. With two (blue), the gap all but closes at an accuracy of 0.83, two points
 # below the best. That is a large difference. Does hypervolume see it? We measure from $(0, 0)$, and then from the majority rate and a fairness of 0.8.
 
 # %%
@@ -438,7 +440,7 @@ assert by_nsga2 > 0.98 and by_nsga2 > by_chance > 0.95
 #
 # | Symbol | Meaning |
 # | --- | --- |
-# | $x$ | a setting: one value for each dial |
+# | $x$ | a setting: one value for each dial (not a person's features, as in lessons 07 and 14) |
 # | $v = (v_1, v_2)$ | an outcome: accuracy, and fairness $1 - \Delta$ |
 # | $j$ | one of the objectives |
 # | $r$ | the reference point (not lesson 01's label rate $r_s$) |

@@ -94,7 +94,8 @@ assert abs(left[:, 1].mean() - 82.4) < 0.05 and abs(left[:, 1].std() - 1.2) < 0.
 # ## 2. A belief about a whole curve (5 minutes)
 #
 # Now let $f(x)$ be the score of the setting $x$, with one dial that runs from 0 to 1. A **Gaussian process** (GP) is the belief that the scores of any list of
-# settings are jointly normal. ("Gaussian" is another word for normal.) To keep the formulas short, we shift and scale the scores so that each has a prior mean of 0 and a
+# settings are jointly normal. ("Gaussian" is another word for normal. Books also call the belief a *surrogate*, since it stands in for the slow $f$.)
+# To keep the formulas short, we shift and scale the scores so that each has a prior mean of 0 and a
 # variance of 1. That leaves the covariances, and the rule that gives them is the **kernel**:
 #
 # $$c(x, x') = \exp\Big(-\frac{(\text{distance from } x \text{ to } x')^2}{2\,\ell^2}\Big)$$
@@ -143,13 +144,15 @@ beliefs.curves(DIAL, curves)
 #
 # $$\begin{aligned} \lambda_1 \mathrm{Cov}(A_1, A_1) + \lambda_2 \mathrm{Cov}(A_1, A_2) &= \mathrm{Cov}(A_1, B) \\ \lambda_1 \mathrm{Cov}(A_2, A_1) + \lambda_2 \mathrm{Cov}(A_2, A_2) &= \mathrm{Cov}(A_2, B) \end{aligned}$$
 #
-# The covariances on the left form a square table, or **matrix**, $C$. Those on the right form a list, $c$. The kernel gives both. Such a system of equations is written $C \lambda = c$, and
+# The covariances on the left form a square table, or **matrix**, $C$. Those on the right form a list, $c = (c_1, \dots, c_n)$. The kernel gives both. Such a system of equations is written $C \lambda = c$, and
 # `np.linalg.solve(C, c)` returns the $\lambda$s.
 #
 # **Step 3.** A measurement may be off by some independent normal **noise**, with standard deviation $\eta$. That adds $\eta^2$ to its own variance, and nothing to any other covariance. So we add $\eta^2$ to the
 # diagonal of $C$, which is `C + noise**2 * np.eye(n)`.
 #
-# **Step 4.** As before, the measurements fix everything but $R$. The posterior at $x$ is normal, with mean $\mu(x)$ and standard deviation $\sigma(x)$:
+# **Step 4.** As before, the measurements fix everything but $R$. To find its variance, take the covariance of both sides of step 1 with $B$. That gives
+# $1 = \lambda_1 c_1 + \dots + \lambda_n c_n + \mathrm{Cov}(R, B)$, and the last term is $\mathrm{Var}(R)$, since $R$ has no covariance with the rest of $B$.
+# So the posterior at $x$ is normal, with mean $\mu(x)$ and standard deviation $\sigma(x)$:
 #
 # $$\boxed{\mu(x) = \lambda_1 A_1 + \dots + \lambda_n A_n, \qquad \sigma(x)^2 = 1 - (\lambda_1 c_1 + \dots + \lambda_n c_n)}$$
 #
@@ -230,7 +233,7 @@ assert (np.abs(two_hills(DIAL) - mean) > 2 * sd).mean() > 0.7
 #
 # $$\mathrm{PI} = \Phi(z).$$
 #
-# The **upper confidence bound** is plain optimism. It supposes that the score turns out $\kappa$ standard deviations better than expected, for a $\kappa$ of your choice, such as 2:
+# The **upper confidence bound** is plain optimism, and despite its name it guarantees nothing. It supposes that the score turns out $\kappa$ standard deviations better than expected, for a $\kappa$ of your choice, such as 2:
 #
 # $$\mathrm{UCB} = \mu + \kappa\,\sigma.$$
 #
@@ -462,7 +465,7 @@ assert off_the_edge["constrained EI"] < 0.03 < 0.08 < off_the_edge["plain EI"]
 #
 # - Measuring one of several jointly normal quantities moves the means of the others, and shrinks their variances.
 # - A Gaussian process applies this to a whole curve. Its kernel says how alike two settings are, and the evidence chooses the kernel's length.
-# - An acquisition function turns $\mu$ and $\sigma$ into the worth of a trial. PI is timid, UCB needs a $\kappa$, and EI weighs each gain by its size.
+# - An acquisition function turns $\mu$ and $\sigma$ into the worth of a trial. PI is timid, UCB needs a $\kappa$, and EI weighs each gain by its size but looks only one step ahead.
 # - Constrained EI is the EI over the best feasible model, times the chance of being feasible.
 #
 # ## Notation
@@ -470,9 +473,10 @@ assert off_the_edge["constrained EI"] < 0.03 < 0.08 < off_the_edge["plain EI"]
 # | Symbol | Meaning |
 # | --- | --- |
 # | $f(x)$ | the score of the setting $x$ |
+# | $A$, $B$, $R$ | a measured score, an unmeasured one, and the remainder that $A$ does not explain |
 # | $c(x, x')$, $\ell$ | the kernel, and its length |
 # | $C$, $\eta$ | the matrix of the measurements' covariances, and the standard deviation of their noise |
-# | $\lambda$ | the multiples of the measurements that make up the posterior mean |
+# | $\lambda$ | the multiples of the measurements that make up the posterior mean (not the weight or price of fairness, as in lessons 07 and 14) |
 # | $\mu(x)$, $\sigma(x)$ | the posterior mean and standard deviation |
 # | $b$, $z$ | the best score so far, and the lead $(\mu - b)/\sigma$ |
 # | $Z$, $\varphi$, $\Phi$ | a standard normal draw, its density, and its cumulative probability |
@@ -483,7 +487,7 @@ assert off_the_edge["constrained EI"] < 0.03 < 0.08 < off_the_edge["plain EI"]
 #
 # - The band is a belief, not a guarantee. With the wrong kernel, or a score that jumps, it is confidently wrong.
 # - "Feasible" means that the gap was small *on the rows that we measured*. The search favours settings at the very edge, so the gap on new people may well be over the limit. Lessons 02 to 09 are about promises that hold.
-# - EI looks one step ahead, and takes $b$ at face value. With noisy scores, $b$ is often just the luckiest one (lesson 12).
+# - EI takes $b$ at face value. With noisy scores, $b$ is often just the luckiest one (lesson 12).
 # - With dozens of dials, 20 measurements are all far apart, and the posterior is little more than the prior.
 #
 # ## Further reading

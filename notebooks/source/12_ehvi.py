@@ -81,6 +81,7 @@ check("12.by_hand", added)
 # ### Exercise 2 (practice): EHVI by Monte Carlo
 #
 # Step 1 is done for you: `normals` has $N$ rows of two. (A search uses the same draws for every candidate, so that none wins by luck.) Call `mobo.hypervolume(points, ref)`.
+# `front` is a NumPy array with a row for each model.
 
 
 # %%
@@ -183,7 +184,7 @@ check("12.boxes", boxes)
 #
 # ### Exercise 4 (practice): exact EHVI
 #
-# `edges` is the table of boxes. `gaussian.expected_improvement(mean, sd, best)` takes an array of levels as `best`, infinity included.
+# `edges` is the table of boxes. `gaussian.expected_improvement(mean, sd, best)` takes an array of levels as `best`. Unlike the bare formula, it gives 0 at infinity.
 
 
 # %%
@@ -441,7 +442,7 @@ ax.set(xlim=(0.78, 0.86), ylim=(0.78, 1.01))
 menu.round(3)
 
 # %% [markdown]
-# The table is what the committee asked for, a menu of trade-offs, from 29 evaluations. In the figure they lie near the upper right edge of all that is possible. [The next lesson](13_tuning_a_fair_network.ipynb) turns
+# The table is what the committee asked for, a menu of trade-offs, from 29 evaluations. In the figure they follow the upper right edge of the grey cloud of all settings, and the grey dots beyond them are what the search missed. [The next lesson](13_tuning_a_fair_network.ipynb) turns
 # the same call on a neural network, whose evaluations are truly slow and noisy.
 
 # %% tags=["claims"]
@@ -470,7 +471,7 @@ assert len(study.trials) == 29 and study.hypervolume() > 0.85 * most
 #
 # | Symbol | Meaning |
 # | --- | --- |
-# | $F$ | the front so far |
+# | $F$, $v$ | the front so far, and a new outcome |
 # | $\mathrm{HVI}(v)$, $\mathrm{EHVI}$ | the hypervolume that the outcome $v$ adds, and its expectation |
 # | $\mu_j$, $\sigma_j$ | the posterior mean and standard deviation of a candidate's objective $j$ |
 # | $\mathrm{EI}_j(b)$ | the expected improvement of objective $j$ over the level $b$ |

@@ -69,6 +69,10 @@ EXERCISES = {
                 "This asks whether `b` dominates `a`. More is better.",
             ),
             Mistake(
+                lambda a, b: a > b,
+                "This is an answer for each objective. Join them with `.all()` or `.any()`.",
+            ),
+            Mistake(
                 lambda a, b: (a[:2] >= b[:2]).all() and (a[:2] > b[:2]).any(),
                 "You compared two objectives only, and this input has three.",
             ),
@@ -98,6 +102,10 @@ EXERCISES = {
             Mistake(
                 lambda points: points[non_dominated(points)],
                 "These are the right rows. Return True or False for each row instead.",
+            ),
+            Mistake(
+                lambda points: np.flatnonzero(non_dominated(points)),
+                "These are the right row numbers. Return True or False for each row instead.",
             ),
         ],
         hints=[
@@ -186,6 +194,10 @@ EXERCISES = {
                 lambda scaled, weights: chebyshev(scaled, weights).min(),
                 "This is one number for all models. Take each row's maximum, with `axis=1`.",
             ),
+            Mistake(
+                lambda scaled, weights: -(weights * (1 - scaled)).max(axis=0),
+                "This is a number for each objective. For one for each model, use `axis=1`.",
+            ),
         ],
         hints=["`weights * (1 - scaled)` has a row of weighted shortfalls for each model."],
         library="scalarising.chebyshev",
@@ -207,6 +219,11 @@ EXERCISES = {
             Mistake(
                 lambda layer: crowding_distance(layer[np.argsort(layer[:, 0])]),
                 "These are in sorted order. Give each distance back to the row that it came from.",
+            ),
+            Mistake(
+                lambda layer: crowding_distance(np.sort(layer, axis=0)),
+                "Each objective sorts the rows in its own way, so you added distances of different "
+                "rows. Give each back to the row that it came from before you add.",
             ),
             Mistake(
                 lambda layer: np.nan_to_num(crowding_distance(layer), posinf=0),

@@ -57,6 +57,7 @@ EXERCISES = {
             Mistake((83, 1.6), "A came out below its mean, so it pulls B down: A − 80 is −5."),
             Mistake((76, 1.2), "That uses λ = 0.8 from the text. Here λ is 2.4 / 4."),
             Mistake((77, 2), "The mean is right. The measurement also shrinks the variance."),
+            Mistake(77, "The mean is right. Give the standard deviation too, as `(mean, sd)`."),
         ],
         hints=["First λ = covariance / variance. Then use the two formulas of step 4."],
         tolerance=0.005,
@@ -73,6 +74,11 @@ EXERCISES = {
             Mistake(
                 lambda a, b, length: kernel(a, b, np.sqrt(length)),
                 "Square the length: the divisor is `2 * length**2`.",
+            ),
+            Mistake(
+                lambda a, b, length: kernel(a, b, 1 / length),
+                "You multiplied by the squared length. Put the divisor in brackets: "
+                "`/ (2 * length**2)`.",
             ),
             Mistake(
                 lambda a, b, length: kernel(b, a, length),
@@ -112,6 +118,14 @@ EXERCISES = {
                 "`noise` is a standard deviation. The diagonal of C needs its square.",
             ),
             Mistake(
+                lambda *case: posterior(case[0], case[1], case[2], 0.12, 0.01),
+                "The length 0.12 and the noise 0.01 belong to the example. Use your arguments.",
+            ),
+            Mistake(
+                lambda *case: np.column_stack(posterior(*case)),
+                "The numbers are right. Return the means, and then the standard deviations.",
+            ),
+            Mistake(
                 _as_if_unrelated,
                 "You treated each measurement as if it were the only one. They overlap, so solve "
                 "for all the λs together.",
@@ -135,6 +149,10 @@ EXERCISES = {
             Mistake(
                 lambda mean, sd, best, kappa: (norm.cdf(best, mean, sd), mean + kappa * sd),
                 "Your PI is the chance of falling short. The lead is `mean - best`.",
+            ),
+            Mistake(
+                lambda mean, sd, best, kappa: (norm.pdf((mean - best) / sd), mean + kappa * sd),
+                "That is the density φ. The probability Φ is `norm.cdf`.",
             ),
             Mistake(
                 lambda mean, sd, best, kappa: (norm.cdf(mean - best), mean + kappa * sd),
@@ -172,6 +190,12 @@ EXERCISES = {
                     (mean - best) * norm.sf(best, mean, sd) + norm.pdf((mean - best) / sd)
                 ),
                 "Multiply φ(z) by `sd`.",
+            ),
+            Mistake(
+                lambda mean, sd, best: (
+                    (mean - best) * norm.pdf((mean - best) / sd) + sd * norm.sf(best, mean, sd)
+                ),
+                "Φ and φ are swapped. The lead goes with `norm.cdf`, and σ with `norm.pdf`.",
             ),
         ],
         hints=["Φ is `norm.cdf` and φ is `norm.pdf`. Both take `z = (mean - best) / sd`."],

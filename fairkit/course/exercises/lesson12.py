@@ -72,6 +72,13 @@ EXERCISES = {
                 "This is the expected hypervolume. Subtract that of the old front.",
             ),
             Mistake(
+                lambda mean, sd, front, ref, normals: (
+                    np.mean([hypervolume(front + v, ref) for v in mean + sd * normals])
+                    - hypervolume(front, ref)
+                ),
+                "On an array, `+` adds to every row. To append a row, use `np.vstack([front, v])`.",
+            ),
+            Mistake(
                 lambda mean, sd, *rest: ehvi.monte_carlo(mean, (1, 1), *rest),
                 "Multiply the standard normal draws by `sd`.",
             ),
@@ -128,6 +135,15 @@ EXERCISES = {
             Mistake(
                 lambda mean, sd, edges: -ehvi.expected_area(mean, sd, edges),
                 "The left side is easier to pass, so the width is EI₁(left) − EI₁(right).",
+            ),
+            Mistake(
+                lambda mean, sd, edges: [ehvi.expected_area(mean, sd, box[None]) for box in edges],
+                "These are the right areas, one for each box. Add them up.",
+            ),
+            Mistake(
+                lambda mean, sd, edges: np.nan,
+                "At the last box's right side, the formula for EI multiplies ∞ by 0. Use "
+                "`gaussian.expected_improvement`, which gives 0 there.",
             ),
         ],
         hints=[
