@@ -3,7 +3,7 @@
 #
 # A lender wants to find people with high incomes, and its regulator has set a limit: the acceptance rates of women
 # and men may differ by at most 5 points, *provably*. On the Adult census data, giving everybody the same answer is right
-# 76% of the time. The best model is right 87% of the time, with a gap of about 17 points. **How much accuracy
+# 76% of the time. The best model is right 87% of the time, with a gap of about 18 points. **How much accuracy
 # can the lender keep, and what does it give up in return?**
 #
 # **Predict.** Will the best encoder with a certified gap of 0.05 be nearer to 78%, 81% or 85% accurate?
@@ -36,7 +36,8 @@ set_up()
 # ## 1. A price on the gap (15 minutes)
 #
 # Here are 100 applicants of four kinds, half of them women. For a kind with features $x$, write $p_y(x)$ for the probability of a high income,
-# and $p_s(x)$ for the probability of being a man. (In this lesson $p_s$ takes features, not a cell.)
+# and $p_s(x)$ for the probability of being a man. (Three letters change their meaning in this lesson: $x$ is no setting, $p_s$ is not
+# lesson 02's share of a group, and the $\lambda$ below has nothing to do with lesson 11's.)
 
 # %%
 kinds = pd.DataFrame(
@@ -53,12 +54,12 @@ kinds
 #
 # **Step 1: accuracy.** Refusing a person is right with probability $1 - p_y$, and accepting them with probability $p_y$. So accepting gains $2\,p_y - 1$.
 #
-# **Step 2: the gap.** Among $n$ people there are $n\,q(1)$ men. Accepting one person adds $p_s$ of a man, in expectation, and so raises the men's rate by $p_s / (n\,q(1))$. Likewise it raises the women's rate by
+# **Step 2: the gap.** We keep its sign: the men's rate minus the women's. With the base rates $q(s)$ of lesson 04, $n$ people include $n\,q(1)$ men. Accepting one person adds $p_s$ of a man, in expectation, and so raises the men's rate by $p_s / (n\,q(1))$. Likewise it raises the women's rate by
 # $(1 - p_s) / (n\,q(0))$. The gap grows by $u / n$, where
 #
 # $$u(x) = \frac{p_s(x)}{q(1)} - \frac{1 - p_s(x)}{q(0)}$$
 #
-# is the person's **lean**: positive if they are typical of men, negative if of women. So the gap of a classifier $g$, with its sign, is the mean of $u \cdot g$ over everybody.
+# is the person's **lean**: positive if they are typical of men, negative if of women. So the signed gap of a classifier $g$, which is 1 for the accepted and 0 for the rest, is the mean of $u \cdot g$ over everybody.
 #
 # ### Exercise 1 (recall): the lean
 
@@ -75,7 +76,7 @@ def lean(p_s, q_1):
 check("14.lean", lean)
 
 # %% [markdown]
-# **Step 3: a price.** Suppose that each unit of gap costs us $2\lambda$ units of accuracy. Then accepting a person is worth $(2\,p_y - 1) - 2\lambda u$, whatever we do with the others. We should accept just when that is positive:
+# **Step 3: a price.** Suppose that each unit of gap costs us $2\lambda$ units of accuracy. We call $\lambda$ the **price**; the 2 is only there to cancel. Then accepting a person is worth $(2\,p_y - 1) - 2\lambda u$, whatever we do with the others. We should accept just when that is positive:
 #
 # $$\boxed{p_y(x) - \lambda\, u(x) \;>\; \tfrac12}$$
 #
@@ -88,7 +89,7 @@ for price in (0, 0.05, 0.1):
     accuracy = np.average(np.where(accept, kinds["p_y"], 1 - kinds["p_y"]), weights=kinds["people"])
     gap = np.average(kinds["u"] * accept, weights=kinds["people"])
     print(
-        f"λ = {price:.2f}: accuracy {accuracy:.3f}, gap {gap:+.2f}, accepts {', '.join(kinds.index[accept])}"
+        f"λ = {price:.2f}: accuracy {accuracy:.4f}, gap {gap:+.2f}, accepts {', '.join(kinds.index[accept])}"
     )
 
 # %% [markdown]
@@ -155,14 +156,14 @@ at = {
     price: measure(scores.p_y - price * scores.u[0] > 0.5, split.held_out)
     for price in (0, 0.13, 0.25)
 }
-assert round(at[0]["accuracy"], 2) == 0.87 and 0.16 < at[0]["gap"] < 0.19
+assert round(at[0]["accuracy"], 2) == 0.87 and 0.17 < at[0]["gap"] < 0.19
 assert at[0.13]["gap"] < 0.015 < at[0.25]["gap"] and at[0]["accuracy"] - at[0.13]["accuracy"] < 0.03
 assert round(1 - adult.y.mean(), 2) == 0.76
 
 # %% [markdown]
 # ## 3. Search, then certify (15 minutes)
 #
-# Which $\gamma$, and how many cells? We want high accuracy and a low bound, which is a job for the search of lessons 10 to 13. But that search is adaptive, and lesson 09 showed that rows which guide
+# Which $\gamma$, and how many cells? We want high accuracy and a low bound, which is a job for the search of lessons 10 to 13. Each of its evaluations, here called a **trial**, fits one encoder. But that search is adaptive, and lesson 09 showed that rows which guide
 # a search cannot certify its result. So `fk.tune` deals the rows into three parts before anything else happens.
 #
 # | Rows | Share | Used for | How often |
@@ -171,11 +172,12 @@ assert round(1 - adult.y.mean(), 2) == 0.76
 # | validation | 19.5% | its accuracy, and a *prediction* of its bound | at every trial |
 # | **untouched** | 35% | the certificates of $M = 5$ finalists, at $\varepsilon / M$ each | once, at the end |
 #
-# The **predicted bound** is the TV of the validation rows, plus the margin that the untouched rows will have.
+# The **predicted bound** is the TV of the validation rows, plus the margin that the untouched rows will have. (Unlike lesson 04's validation rows, these guide the search, and so certify nothing.)
 #
 # ### Exercise 3 (practice): predict a bound
 #
 # `counts` is the table of the validation rows. There are `rows` untouched rows, at which you may not look, not even to count the women.
+# `epsilon` is the risk of all the `candidates` finalists together. You may call `bounds.total_variation` and `bounds.direct_margin(n_0, n_1, epsilon)`.
 
 
 # %%
@@ -191,7 +193,7 @@ def predicted_bound(counts, rows, epsilon, candidates):
 check("14.predicted", predicted_bound)
 
 # %% [markdown]
-# Why five finalists and not one? The prediction is often off by 0.01 or 0.02. A bold choice often misses the target, and a safe one wastes accuracy. So the **shortlist** runs from bold to safe, and the untouched rows
+# Why five finalists and not one? The prediction is often off by 0.01 or 0.02. A bold choice, predicted at the target or a little beyond it, often misses, and a safe one wastes accuracy. So the **shortlist** runs from bold to safe, and the untouched rows
 # show how bold we could afford to be. The next cell takes about ten seconds.
 
 # %% tags=["nbval-ignore-output"]
@@ -205,13 +207,14 @@ best
 tuning.front(best)
 
 # %% [markdown]
-# The dots are predictions, and the search has spent most of them near the dashed target. Each grey line leads from a finalist's prediction to its certificate. The same finalists as a table:
+# Up and to the left is better. The blue dots are the trials' predictions, and most lie below 0.1, around the dashed target. Each grey line leads from a finalist's prediction to its certificate.
+# In the table, `accuracy` and `bound` come from the untouched rows. (It rounds a bound to the nearest digit, where a promise rounds up.)
 
 # %% tags=["nbval-ignore-output"]
 best.shortlist.drop(columns=["max_cells", "useful"]).round(3)
 
 # %% [markdown]
-# Two details decide the winner. An encoder with a single cell has a TV of 0 and tells nothing, so a finalist passes only if it is also more accurate than a constant answer. And among those that pass, we take
+# Two details decide the winner. An encoder with a single cell has a TV of 0 and tells nothing, so a finalist that meets the target passes only if, on the untouched rows, it is also more accurate than a constant answer. And among those that pass, we take
 # the one that was most accurate *in the search*. The bound would survive any choice, but choosing by the accuracy on the untouched rows would cherry-pick that number.
 #
 # ### Exercise 4 (practice): name the winner
@@ -253,7 +256,8 @@ assert (best.shortlist["bound"] - best.shortlist["predicted_bound"]).abs().mean(
 # %% [markdown]
 # ## 4. Was it luck, and was the search worth it? (5 minutes)
 #
-# One run is one split of the rows. These figures are recorded, by `fairkit run data/configs/tune-targets.yaml`, for five splits of Adult and of the 2018 census of California. `encoder="tree"` restricts `tune` to the fair tree.
+# One run is one split of the rows. These figures are recorded, by `fairkit run data/configs/tune-targets.yaml`, for five splits of Adult and of a 2018 census survey of California. `encoder="tree"` restricts `tune` to the fair tree.
+# The table counts the splits that passed, and gives their median, lowest and highest accuracy.
 
 # %%
 targets = recorded("tune-targets").set_index(["dataset", "encoder"])
@@ -271,7 +275,7 @@ tuning.searches(recorded("tune-searches", "runs"))
 # Each mark is one run, and a miss stands at the constant answer's 0.76. The three searches overlap in every row. For the score encoder, qNEHVI's *predicted front* had more hypervolume than
 # random search's on all ten splits, but the certified winners' median accuracies differ by a tenth of a point at most. For the tree, whose results jump as one question replaces another, it did no better than random search.
 #
-# So the honest answer is no. With two settings and cheap trials, a grid covers the ground. Bayesian optimisation is meant for cases where there are more settings than a grid can cover, or where each trial is dear.
+# So the honest answer is no. With two dials and cheap trials, a grid covers the ground. Bayesian optimisation is meant for cases where there are more dials than a grid can cover, or where each trial is dear.
 
 # %% tags=["claims"]
 accuracy = targets["accuracy"]
@@ -334,7 +338,7 @@ assert adult.y[married].mean() > 4 * adult.y[~married].mean()
 # ### It estimates each person's sex, and acts on the estimate
 #
 # A **proxy** is a feature that gives away the group. The lean is built from every proxy that the models can find, and Adult has a blunt one: the column "relationship" says "Husband" or "Wife". Those are the two stripes. Take the husbands among the untouched rows,
-# change that one word, and ask the tuned encoder again.
+# change that one word, and ask the tuned encoder again. Its `predict` gives each person the majority label of their cell.
 
 # %% tags=["nbval-ignore-output"]
 husbands = best.untouched.X.query("relationship == 'Husband'")
@@ -385,8 +389,8 @@ assert (spouses == in_stripes).mean() > 0.97
 # | --- | --- |
 # | $p_y(x)$, $p_s(x)$ | the probabilities of label 1 and of group 1, given the features $x$ |
 # | $q(s)$ | the share of group $s$ in the population |
-# | $u(x)$ | the lean, $p_s/q(1) - (1 - p_s)/q(0)$ |
-# | $\lambda$ | the price on the gap |
+# | $u(x)$ | the lean, $p_s/q(1) - (1 - p_s)/q(0)$ (not lesson 10's rescaled outcome) |
+# | $\lambda$ | the price on the gap (not lesson 11's multiples) |
 # | $M$ | the length of the shortlist |
 #
 # ## What this does not promise

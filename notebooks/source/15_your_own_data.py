@@ -13,12 +13,12 @@
 # **Goals.** By the end you can
 #
 # - read a real file, and check that it was read as you meant;
-# - tell from the groups' sizes alone whether a target is within reach;
+# - tell from the groups' sizes alone whether a limit on the gap is within reach;
 # - decide which columns may leave the house;
 # - turn your own table into an encoded table, a certificate and a one-page report.
 #
-# **Before you start.** The fair tree from [lesson 05](05_fair_tree.ipynb), and the direct bound from
-# [lesson 09](09_tighter_certificates.ipynb). Bring a table with a row for each person, if you have one.
+# **Before you start.** The certificate of [the tour](00_tour.ipynb), and cells and TV from [lesson 02](02_optimal_adversary.ipynb). You can take on trust
+# the fair tree of [lesson 05](05_fair_tree.ipynb) and the bound of [lesson 09](09_tighter_certificates.ipynb). Bring a table with a row for each person, if you have one.
 #
 # **Time.** About 55 minutes. To try your file at once, run the next cell and go to section 6.
 
@@ -73,6 +73,8 @@ check("15.notation", savings)
 # compares every pair of groups, so a group that exists only as a typing slip is enough to ruin it.
 #
 # ### Exercise 2 (practice): count the real groups
+#
+# `labels` is a list of strings.
 
 
 # %%
@@ -124,9 +126,10 @@ assert len(data) == 12_000 and data.groups == ["Female", "Male"] and "Person" no
 # %% [markdown]
 # ## 2. Are there enough rows? (15 minutes)
 #
-# The direct bound is the gap that the held-out rows show, plus a **margin** $m$ for sampling error:
+# Some rows fit the encoder, and the rest are held out to certify it. Their TV, written $\widehat{\mathrm{TV}}$, is only an estimate. So the library's bound $T$, the
+# direct bound, adds a **margin** $d$ for sampling error. The bound is too low with a probability of at most $\varepsilon$, which is 0.05 for "95% confidence":
 #
-# $$T = \widehat{\mathrm{TV}} + m, \qquad m = \sqrt{\Big(\frac{1}{n_0} + \frac{1}{n_1}\Big)\, \frac{\ln(1/\varepsilon)}{2}}$$
+# $$T = \widehat{\mathrm{TV}} + d, \qquad d = \sqrt{\Big(\frac{1}{n_0} + \frac{1}{n_1}\Big)\, \frac{\ln(1/\varepsilon)}{2}}$$
 #
 # The margin depends on the groups' held-out sizes $n_0$ and $n_1$, and not on the encoder. So you know it before
 # you fit anything, and no bound can be below it.
@@ -136,7 +139,7 @@ assert len(data) == 12_000 and data.groups == ["Female", "Male"] and "Person" no
 #
 # **Step 2.** Put these in, and take $hN$ out of the bracket:
 #
-# $$m = \sqrt{\Big(\frac{1}{q} + \frac{1}{1 - q}\Big)\, \frac{\ln(1/\varepsilon)}{2hN}}$$
+# $$d = \sqrt{\Big(\frac{1}{q} + \frac{1}{1 - q}\Big)\, \frac{\ln(1/\varepsilon)}{2hN}}$$
 #
 # ### Exercise 3 (practice): how large a file?
 #
@@ -213,30 +216,30 @@ assert 4.5 < bounds.direct_margin(1, 99) / bounds.direct_margin(33, 67) < 5
 # %% [markdown]
 # ## 3. Certify once (5 minutes)
 #
-# `audit` does what you did by hand in earlier lessons: it splits the rows, fits a fair tree on one part, and
-# certifies it on the other.
+# `audit` splits the rows, fits a fair tree on one part, and certifies it on the other.
 
 # %%
 result = audit(data)
 result
 
 # %% [markdown]
-# The analyst can promise a gap of at most 0.13, with cells that are right about 81% to 82% of people. The same
-# answer for everybody would be right about 76%.
+# The analyst can promise a gap of at most 0.122: the estimate plus the margin. Giving each cell its majority label is right for 81.5% of
+# the people, and giving everybody the same answer for 76%.
 #
-# It is tempting now to try other seeds and settings until the bound looks better. That voids it, as lesson 09
-# showed. If you have a target, name it beforehand: `audit(data, max_bound=0.1)` runs the search of
-# [lesson 14](14_capstone.ipynb), which keeps rows aside for the certificate and tells you if it fails.
+# It is tempting now to try other seeds and settings until the bound looks better. That voids it, since the lowest of many bounds is
+# likely to be a lucky one (lesson 09). If you have a limit to meet, name it beforehand: `audit(data, max_bound=0.1)` runs a search that keeps rows aside for
+# the certificate, and tells you if it fails. That search uses the more accurate encoder of [lesson 14](14_capstone.ipynb), which *estimates each person's group
+# and acts on the estimate*. Read that lesson's section 5 first, or add `encoder="tree"`.
 
 # %% tags=["claims"]
-assert 0.12 < result.certificate.bound <= 0.13
-assert 0.81 < result.accuracy < 0.82 and round(result.baseline, 2) == 0.76
+assert 0.121 < result.certificate.bound <= 0.122
+assert round(result.accuracy, 3) == 0.815 and round(result.baseline, 2) == 0.76
 
 # %% [markdown]
 # ## 4. What may leave the house? (10 minutes)
 #
-# The **encoded table** has a row for each person, with their cell and that cell's representative. The ages below are
-# the cells' medians, and not these people's own.
+# The **encoded table** has a row for each person, with their cell and that cell's **representative**: its median of each number, and its most common
+# value of each category. The ages below are therefore not these people's own.
 
 # %%
 encoded = encoded_table(result.encoder, data.X, data.kept)
@@ -244,7 +247,7 @@ encoded.head(4)
 
 # %% [markdown]
 # Apart from `Person`, it has only as many different rows as there are cells. The firm writes back: "That is rather
-# little. Could you add marital status? It is not sensitive."
+# little. Could you add each person's real marital status? It is not sensitive."
 #
 # A classifier that sees the cell and one more column sees a *new encoder*, whose cells are the pairs of the two
 # values. The old certificate says nothing about that one.
@@ -269,7 +272,7 @@ check("15.gap_with", gap_with)
 # %% [markdown]
 # In the explorer, the firm builds its most unfair classifier on the training rows, and we measure its gap on
 # the held-out ones. Of a column of numbers, it is told only whether a person is above the median.
-# **Try** to rescue marital status with a larger γ.
+# **Try** to rescue marital status with a larger γ, the tree's weight of fairness.
 
 # %%
 explore("15.one_more_column")
@@ -278,7 +281,7 @@ explore("15.one_more_column")
 # **Notice** that the blue bar stays below the bound, and that marital status allows a gap above 0.4 at every γ. No
 # encoder can hide what is handed over beside it. Some columns do little harm here, but only a new certificate could promise that.
 #
-# The label is such a column too. A firm needs it to *train* on, and that is safe as long as the finished
+# The label breaks the bound too. A firm needs it to *train* on (`keep` it for that), and that is safe as long as the finished
 # classifier takes only the cell as input. `Person` is safe only while the firm cannot look anybody up by it.
 
 # %% tags=["claims"]
@@ -307,7 +310,7 @@ encoded_table(saved, new.X)
 
 # %% [markdown]
 # This one row cannot show whether `7.688` is about eight or about eight thousand. The saved habits of the
-# training file can, and she lands in the cell of people with large capital gains.
+# training file can, and the applicant lands in the cell of people with large capital gains.
 
 # %% tags=["claims"]
 assert new.X["Capital gain"][0] == 7688 and new.X["Occupation"][0] == "Sales"
@@ -348,8 +351,9 @@ mine = fk.read_table(box.path, **box.choices | options)
 mine
 
 # %% [markdown]
-# Check the account, and put your smallest group into the explorer of section 2. Then choose a target, or leave `None`
-# for a plain tree. A target needs room for the encoder's own gap, so take at least twice the margin. Choose the metric now too.
+# Check the account, and put your smallest group into the explorer of section 2. Then choose a limit `max_bound`, or leave `None`
+# for a plain tree. A limit needs room for the encoder's own gap, so take at least twice the margin. Choose the metric now too. The other two of lesson 01 are
+# `"equal_opportunity"` and `"equalized_odds"`. They compare people of one label only, so their margins are wider.
 
 # %%
 max_bound = None
@@ -385,7 +389,7 @@ print(f"Wrote {name}-encoded.csv, {name}-encoder.json and {name}-report.html.")
 #
 # - A file has to be interpreted. Read the account of how it was, before you read the bound.
 # - The margin is known before any fitting. The smallest groups set it, and halving it takes four times the rows.
-# - Choose the groups, the metric and the target first, and certify once.
+# - Choose the groups, the metric and the limit first, and certify once.
 # - Hand over the cell and nothing else. One more column makes another encoder.
 # - New rows go through the saved encoder.
 #
@@ -393,10 +397,10 @@ print(f"Wrote {name}-encoded.csv, {name}-encoder.json and {name}-report.html.")
 #
 # | Symbol | Meaning |
 # | --- | --- |
-# | $N$, $h$ | the rows in the file, and the share of them that is held out |
+# | $N$, $h$ | the rows in the file, and the share of them that is held out (not lesson 02's adversary) |
 # | $q$ | the share of the rows in the smaller group |
 # | $n_0$, $n_1$ | the held-out rows of two groups |
-# | $\widehat{\mathrm{TV}}$, $m$ | the total variation of the held-out rows, and the margin for sampling error |
+# | $\widehat{\mathrm{TV}}$, $d$ | the total variation of the held-out rows, and the margin for sampling error |
 # | $T$, $\varepsilon$ | the bound, and the chance that it is wrong |
 #
 # ## What this does not promise

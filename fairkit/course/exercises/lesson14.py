@@ -1,5 +1,6 @@
 """Exercises of lesson 14, the capstone."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -20,8 +21,12 @@ def _people(seed: int, ahead: float) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _cheapest(p_y: np.ndarray, u: np.ndarray, target: float, bar: float = 0.5) -> float:
-    prices = np.arange(1001) / 1000
-    return next((price for price in prices if np.mean(u * (p_y - price * u > bar)) <= target), 1)
+    price = _first_price(lambda price: np.mean(u * (p_y - price * u > bar)) <= target)
+    return 1 if price is None else price
+
+
+def _first_price(is_enough: Callable[[float], bool]) -> float | None:
+    return next(filter(is_enough, np.arange(1001) / 1000), None)
 
 
 def _predicted(counts: np.ndarray, rows: float, epsilon: float) -> float:
@@ -79,6 +84,19 @@ EXERCISES = {
             Mistake(
                 lambda p_y, u, target: _cheapest(p_y, u, target, bar=0),
                 "People are accepted when p_y − λu is above ½, not above 0.",
+            ),
+            Mistake(
+                lambda p_y, u, target: _first_price(
+                    lambda price: u[p_y - price * u > 0.5].mean() <= target
+                ),
+                "You averaged u over the accepted. The gap is the mean of u · g over everybody.",
+            ),
+            Mistake(
+                lambda p_y, u, target: _first_price(
+                    lambda price: abs(np.mean(u * (p_y - price * u > 0.5))) <= target
+                ),
+                "No price was returned. If you took an absolute value, keep the gap's sign "
+                "instead: the gap can jump past 0 without landing on it.",
             ),
         ],
         hints=[
@@ -148,7 +166,8 @@ EXERCISES = {
             ),
             Mistake(
                 lambda table, max_bound, baseline: _best(_passed(table, max_bound, 0)),
-                "This encoder meets the bound, but a constant answer is as accurate.",
+                "This encoder meets the bound, but on the untouched rows a constant answer is as "
+                "accurate.",
             ),
             Mistake(
                 lambda table, *limits: _best(_passed(table, *limits)) or _best(table),

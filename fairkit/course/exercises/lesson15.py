@@ -91,7 +91,7 @@ EXERCISES = {
         ],
         hints=[
             "Square both sides, and multiply by N.",
-            "N = (1/q + 1/(1 − q)) · ln(1/ε) / (2 h m²). You need not round it.",
+            "N = (1/q + 1/(1 − q)) · ln(1/ε) / (2 h d²). You need not round it.",
         ],
     ),
     "worst_margin": Exercise(
@@ -101,6 +101,10 @@ EXERCISES = {
             Mistake(
                 lambda sizes, epsilon: _worst_margin([min(sizes), max(sizes)], epsilon),
                 "Every pair is compared, also two small groups. Which pair has the widest margin?",
+            ),
+            Mistake(
+                lambda sizes, epsilon: _worst_margin([min(sizes)] * 2, epsilon),
+                "You paired the smallest group with itself. A pair is two different groups.",
             ),
             Mistake(
                 lambda sizes, epsilon: _worst_margin(sizes[:2], epsilon),
@@ -137,6 +141,13 @@ EXERCISES = {
             Mistake(
                 lambda cell, extra, s: 2 * _gap(s, cell, extra),
                 "This is twice too large: the total variation has a ½.",
+            ),
+            Mistake(
+                lambda cell, extra, s: bounds.total_variation(
+                    pd.crosstab([cell, extra], s).replace(0, np.nan)
+                ),
+                "A pair with nobody from one group has a missing count. Fill it with 0, as "
+                "`unstack(fill_value=0)` does.",
             ),
         ],
         hints=[
