@@ -119,7 +119,7 @@ trees.query("gamma == 0.85")
 # %% [markdown]
 # `accuracy` and `gap` belong to the classifier that gives each cell its majority label. `estimate` is the TV of the held-out rows: the gap
 # of the *worst* classifier there. Two bounds follow. `lemmas` is the one that you built in lesson 04. The **direct bound** is the library's
-# default, and [lesson 09](09_tighter_certificates.ipynb) proves it. With $n_0$ and $n_1$ held-out rows of the two groups, it adds a **margin** to the estimate:
+# default, and [lesson 09](09_tighter_certificates.ipynb) proves it. With $n_0$ and $n_1$ held-out rows of the two groups, it adds a **margin** to the estimate, written $\widehat{\mathrm{TV}}$:
 #
 # $$T = \widehat{\mathrm{TV}} + \sqrt{\Big(\frac{1}{n_0} + \frac{1}{n_1}\Big)\, \frac{\ln(1/\varepsilon)}{2}}$$
 #
@@ -129,7 +129,7 @@ trees.query("gamma == 0.85")
 tradeoffs.fronts(trees, max_gap=0.3)
 
 # %% [markdown]
-# Up and to the left is better. The solid front is what we measured, and the broken ones are what we can promise. They lie
+# Up and to the left is better, and FARE is the paper's name for the tree with its certificate. The solid front is what we measured, and the broken ones are what we can promise. They lie
 # further right, and so at any one limit they lie lower. Here they are at three limits.
 
 # %%
@@ -199,7 +199,7 @@ groups.assign(share=groups.people / len(data))
 
 # %% [markdown]
 # On Adult, even the oracle must get $0.332 \cdot (0.195 - 0.05)$ of the people wrong: 48 in 1,000. A real classifier errs anyway, and can put some of those errors
-# to use, so the two prices do not simply add. But the trade-off is no flaw of the tree. It is there whenever the label rates differ.
+# to use, so the two prices do not simply add. But the trade-off is no flaw of the tree. It is there whenever the label rates differ by more than the limit.
 
 # %% tags=["claims"]
 if DATASET == "adult":
@@ -255,14 +255,15 @@ tradeoffs.bounds_by_size(small_tree)
 # The dotted forecasts, made from the leftmost samples alone, stay within 0.01 of the real bounds. Thirty-two times the rows take the lemma bound from 0.14 to 0.04.
 # But a forecast assumes that the tree stays as it is. A tree of up to 200 cells changes a lot as the rows grow, and there the forecast is too hopeful, by up to 0.13.
 #
-# Do more rows also bring back the accuracy that an encoder loses? Here is our most accurate tree, with $\gamma = 0$ and up to 200 cells, against a neural network on the raw features.
+# Do more rows also bring back the accuracy that an encoder loses? Here is our most accurate tree, with $\gamma = 0$ and up to 200 cells, against a neural network,
+# a flexible model that sees the raw features.
 
 # %%
 lost = us.loc["γ = 0, 200 cells"].set_index("rows").accuracy_lost
 (100 * lost).round(1).to_frame("points of accuracy lost").T
 
 # %% [markdown]
-# The loss shrinks at first, and then settles at a little over one point. However many rows there are, 200 cells can give only 200 different answers.
+# The loss shrinks, unevenly, to a little over one point, and does not vanish. However many rows there are, 200 cells can tell only 200 kinds of people apart.
 
 # %% tags=["claims"]
 margins = (by_size.direct - by_size.estimate).to_numpy()
@@ -322,7 +323,7 @@ assert (np.ptp(by_share, axis=0) < 0.015).all() and lowest[0.9] > 2 * lowest[0.5
 # ## 6. Another downstream model (5 minutes)
 #
 # So far each cell got its majority label. A firm would train a model of its own, the **downstream model**, on the cells' representatives. Does its choice matter?
-# A **network** is a stack of logistic regressions, here with one or two hidden layers of 50 each. A tree may have up to 2,500 leaves, and a forest averages 100 trees.
+# A **network** feeds simple models, like logistic regressions, into one another: here one or two **hidden layers** of 50 each, before the last one decides. A tree may have up to 2,500 leaves, and a forest averages 100 trees.
 
 # %%
 from fairkit.experiments.downstream import Downstream

@@ -72,7 +72,8 @@ check("07.by_hand", worst_gap)
 #
 # **Step 1.** A **predictor** guesses the label from $z$. The encoder helps it, which keeps $z$ useful.
 #
-# **Step 2.** An **auditor** plays the adversary. It is a logistic regression $h(z) = \sigma(\theta \cdot z + \mu)$, where $\sigma(t) = 1/(1 + e^{-t})$, and it moves $\theta$ and $\mu$ to widen its own gap:
+# **Step 2.** An **auditor** plays the adversary. It is a logistic regression $h(z) = \sigma(\theta \cdot z + \mu)$, where the **sigmoid** $\sigma(t) = 1/(1 + e^{-t})$ squeezes a number between 0 and 1.
+# Unlike in lesson 03, $\theta$ is a list of weights, one for each number of $z$. The auditor moves them, and the offset $\mu$, to widen its own gap:
 #
 # $$\Delta(h) = \big|\, \text{mean of } h(z) \text{ over group 1} - \text{mean of } h(z) \text{ over group 0} \,\big|$$
 #
@@ -107,7 +108,7 @@ explore("07.knob")
 # **Notice** that with a weight of 0 the men's cloud reaches much further into the high incomes. A larger weight pulls the two clouds together, and mixes the incomes more.
 # But look at the shapes. Could you still tell which panel is which?
 #
-# Now for the vendor's encoder and its report. The standard model is a network with one hidden layer of 50. As in the FARE paper, we train it five times, and keep the mean accuracy and the worst gap.
+# Now we make an encoder like the vendor's, and its report. The standard model is a network with one hidden layer of 50. As in the FARE paper, we train it five times, and keep the mean accuracy and the worst gap.
 
 # %% tags=["nbval-ignore-output"]
 split = fk.load(DATASET).split(test=0.2)
@@ -152,7 +153,7 @@ def worst_threshold_gap(score, s):
 check("07.threshold", worst_threshold_gap)
 
 # %% [markdown]
-# The paper's attack has 24 models: twelve networks, forests, trees and logistic regressions, each trained once for the label and once for the group. Our attacker gets just 1,000 people to learn from.
+# The paper's attack has 24 models. It takes a dozen, among them networks, forests, trees and logistic regressions, and trains each once for the label and once for the group. Our attacker gets just 1,000 people to learn from.
 # We attack the fair tree in the same way. This cell takes the longest.
 
 # %%
@@ -171,7 +172,8 @@ if DATASET == "adult":
     assert len(on_tree) == 24 and on_tree.gap.max() < certificate.bound
 
 # %% [markdown]
-# That was one run of one method. The recorded run `attacks-adult` gives the attacker all training rows, and tries three neural encoders. Each is set to about the same usual gap as a tree (FARE in the figure), 0.06 to 0.07.
+# That was one run of one method. The recorded run `attacks-adult` gives the attacker all training rows, and tries three neural encoders. Its sIPM-LFR is the vendor's.
+# Each is set so that the standard model's gap is about the same as on a tree (FARE in the figure), 0.06 to 0.07.
 # (`fairkit run data/configs/attacks-adult.yaml` remakes it.)
 
 # %%
@@ -179,7 +181,7 @@ attacks.models(recorded("attacks-adult", "models"))
 
 # %% [markdown]
 # That settles the prediction. On sIPM-LFR the worst model reaches 0.37, twice the gap that the encoder was bought to remove. The logistic regressions get less than half as far, since they are what the auditor looked for; forests and networks read the
-# clouds' shapes. LAFTR, whose adversary is a network, gives up 0.21. FCRL adds noise to $z$, and holds up best, at 0.12. Nothing in the reports told them apart.
+# clouds' shapes. LAFTR, whose adversary is a network, lets 0.21 through. FCRL adds noise to $z$, and holds up best, at 0.12. Nothing in the reports told them apart.
 
 # %% tags=["claims"]
 worst = recorded("attacks-adult").set_index("method")
@@ -239,7 +241,7 @@ assert np.allclose(every.gap, every.gap[::-1])
 explore("07.audit")
 
 # %% [markdown]
-# **Notice** that with 1,000 people, about a third of the audits (orange) pass the bound, although nothing is wrong. The "95%" is about the sample that made the certificate. It says nothing of the noise in somebody else's.
+# **Notice** that with 1,000 people, about a third of the audits (orange) exceed the bound, although nothing is wrong. The "95%" is about the sample that made the certificate. It says nothing of the noise in somebody else's.
 #
 # The inspector needs an interval. Put a Clopper–Pearson interval around each group's acceptance rate, each at $\varepsilon/2$ so that both hold together. The gap is then at least the distance between the two intervals.
 # Only if even that exceeds the bound is the certificate **refuted**. The thin lines in our figures are such intervals.
@@ -269,7 +271,7 @@ listed = recorded("small-tree-us", "classifiers")
 attacks.classifiers(listed, listed.direct[0])
 
 # %% [markdown]
-# The bound is 0.010, and the worst classifier measures 0.012 on the test rows. But every interval reaches back across the line, so nothing is refuted. The six cells can also be read, which no neural encoding allows.
+# The bound is 0.010, and the worst classifier measures 0.012 on the test rows. But every interval reaches back across the line, so nothing is refuted. The six cells can also be read, which no neural encoding allows (`schooling` above 19 means a college degree).
 
 # %%
 for cell in recorded("small-tree-us").itertuples():
@@ -321,7 +323,7 @@ assert (ahead[["LAFTR", "FNF", "sIPM-LFR"]].round(2) == 0.02).all() and (
 #
 # - A neural fair encoder is trained against an adversary of some kind, and hides the group from that kind.
 # - An attack gives a lower limit on the worst gap, and a certificate an upper one. Counting needs cells.
-# - A gap on a sample can pass a true bound. Judge it by its interval.
+# - A gap on a sample can exceed a true bound. Judge it by its interval.
 # - By the usual measure, good neural encoders can beat the tree. What the tree offers is the promise.
 #
 # ## Notation

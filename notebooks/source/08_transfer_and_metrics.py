@@ -176,13 +176,13 @@ paper
 # The TV is 0, so every classifier has perfect parity. Now keep just the rows with label 1.
 
 # %%
-deserving = paper.xs(1, level="label")
-cells.shares(deserving)
+label_1 = paper.xs(1, level="label")
+cells.shares(label_1)
 
 # %% [markdown]
 # A firm that accepts the north reaches 80% of the men with label 1, and 20% of such women: an opportunity gap of 0.6. So each metric needs its own certificate. Luckily it needs no new theory.
 #
-# **Step 1.** Among the people with label 1, the opportunity gap *is* a parity gap. So it is at most the TV of their table, which we call $\mathrm{TV}_1$.
+# **Step 1.** Among the people with label 1, the opportunity gap *is* a parity gap. So it is at most the TV of their table, which we call $\mathrm{TV}_1$. For once, the subscript is a label and not a group.
 #
 # **Step 2.** The held-out rows with label 1 are a random sample of those people. So the usual certificate, on those rows alone, bounds $\mathrm{TV}_1$.
 #
@@ -244,7 +244,7 @@ worst.round(2).to_frame()
 
 # %% tags=["claims"]
 assert bounds.total_variation(paper.groupby("cell").sum()) == 0
-assert np.isclose(bounds.total_variation(deserving), 0.6)
+assert np.isclose(bounds.total_variation(label_1), 0.6)
 if DATASET == "adult":
     mild = fk.FairTree(metric="equal_opportunity").fit(
         full.train.X, full.train.y, sensitive_features=full.train.s
@@ -298,7 +298,7 @@ check("08.worst_pair", worst_pair)
 
 # %%
 def odds_certificate(counts, epsilon):
-    """The tightest bound of this section on the equalized-odds gap, at confidence 1 − ε."""
+    """One bound on the equalized-odds gap, at confidence 1 − ε and no looser than it need be."""
     ### BEGIN SOLUTION
     pairs = [list(pair) for pair in combinations(range(counts.shape[2]), 2)]
     tables = [counts[:, label][:, pair] for label in (0, 1) for pair in pairs]

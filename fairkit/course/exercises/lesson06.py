@@ -10,6 +10,7 @@ _SHORTLISTS = [
     (np.array([0.76, 0.80, 0.79, 0.82, 0.85]), np.array([0.02, 0.05, 0.07, 0.10, 0.19])),
     (np.array([0.9, 0.6, 0.7, 0.65]), np.array([0.3, 0.1, 0.1, 0.2])),
     (np.array([0.8, 0.8, 0.7]), np.array([0.2, 0.1, 0.4])),
+    (np.array([0.8, 0.8, 0.7]), np.array([0.1, 0.1, 0.05])),
 ]
 _LIMITS = [
     (*_SHORTLISTS[0], 0.08),
@@ -85,6 +86,10 @@ EXERCISES = {
                 lambda accuracy, gap: np.zeros(len(gap), dtype=bool),
                 "Every encoder has beaten itself. It must be strictly better in one score.",
             ),
+            Mistake(
+                lambda a, gap: ((a >= a[:, None]) & (gap <= gap[:, None])).sum(axis=1) == 1,
+                "Two encoders with the same scores do not beat each other.",
+            ),
         ],
         hints=[
             "For one encoder (a, g): who has `(accuracy >= a) & (gap <= g)`?",
@@ -106,6 +111,11 @@ EXERCISES = {
             Mistake(
                 lambda accuracy, gap, limit: _largest(accuracy[gap <= limit], 0),
                 "When no encoder qualifies, return `np.nan`. A 0 would pass for a result.",
+            ),
+            Mistake(
+                lambda accuracy, gap, limit: accuracy[gap <= limit].max(),
+                "No encoder keeps to this limit, and an empty array has no largest value. Return "
+                "`np.nan`.",
             ),
         ],
         hints=["`accuracy[gap <= limit]` keeps the allowed ones. It may be empty."],

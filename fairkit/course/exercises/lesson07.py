@@ -18,6 +18,7 @@ _SCORES = [
     (np.array([0.9, 0.8, 0.6, 0.3, 0.2, 0.1]), np.array([0, 0, 1, 1, 0, 1])),
     (np.array([0.5, 0.5, 0.5, 0.5, 0.7, 0.7]), np.array([0, 0, 1, 1, 0, 1])),
     (_RNG.random(8), _GROUPS),
+    (np.array([0.51231, 0.51232, 0.51233, 3.0]), np.array([0, 1, 1, 1])),
 ]
 # (accepted of each group, size of each group, bound, ε)
 _AUDITS = [
@@ -66,6 +67,7 @@ EXERCISES = {
                 0.3, "That is the best single threshold. A classifier may also accept both ends."
             ),
             Mistake(1.2, "That is the sum of the differences. TV is half of it."),
+            Mistake(0.8, "That is the share of men at z = 0. Subtract the share of women there."),
         ],
         hints=["The three values are three cells. Which lean to women, and by how much?"],
         praise="Accept z = 0 only: that is 80% of the men and 20% of the women.",
@@ -90,6 +92,11 @@ EXERCISES = {
                 lambda z, s, theta, mu: abs(expit(z @ theta + mu) @ (2 * s - 1)) / len(s),
                 "You divided by everybody. Take each group's own mean.",
             ),
+            Mistake(
+                lambda z, s, theta, mu: abs(_signed(expit(z * theta + mu), s)),
+                "`z * theta` keeps a number for each column. `z @ theta` adds them into one for "
+                "each person.",
+            ),
         ],
         hints=["`h = 1 / (1 + np.exp(-(z @ theta + mu)))`, and then compare `h[s == 1].mean()`."],
     ),
@@ -108,6 +115,10 @@ EXERCISES = {
             Mistake(
                 _splitting_ties,
                 "You cut between people with equal scores. A threshold must treat them alike.",
+            ),
+            Mistake(
+                lambda score, s: max(abs(_signed(score >= t, s)) for t in np.linspace(0, 1, 100)),
+                "A grid can step over two close scores. Try each score itself as a threshold.",
             ),
         ],
         hints=[
@@ -136,7 +147,7 @@ EXERCISES = {
         mistakes=[
             Mistake(
                 lambda accepted, sizes, bound, epsilon: np.ptp(accepted / sizes) > bound,
-                "You compared the measured gap itself. A small audit can pass the bound by chance.",
+                "You compared the measured gap itself. A small audit can exceed the bound by luck.",
             ),
             Mistake(
                 lambda accepted, sizes, bound, epsilon: _refutes(
@@ -145,6 +156,17 @@ EXERCISES = {
                 "Two intervals must hold together, so each gets half of ε.",
             ),
             Mistake(_refutes_one_way, "Either group may be the favoured one. Try both directions."),
+            Mistake(
+                lambda accepted, sizes, *rest: _refutes_one_way(accepted[::-1], sizes[::-1], *rest),
+                "Either group may be the favoured one. Try both directions.",
+            ),
+            Mistake(
+                lambda accepted, sizes, bound, epsilon: _refutes(
+                    accepted, sizes, bound, epsilon / 2
+                ),
+                "Your intervals are too wide. Give each ε / 2: `clopper_pearson` shares that "
+                "between its two ends.",
+            ),
         ],
         hints=[
             "`bounds.clopper_pearson(accepted, sizes, epsilon / 2)` gives both groups' intervals.",

@@ -28,6 +28,7 @@ _RNG = np.random.default_rng(0)
 _EVERYTHING = [
     (_RNG.integers(200, 400, (3, 2, 3)), 0.05),
     (_RNG.integers(100, 900, (4, 2, 2)), 0.01),
+    (100 * _TWO_GROUPS[2][0], 0.05),
     # The pair with the largest TV is not the one with the largest bound: group 2 is tiny.
     (np.array([[[600, 400, 10]] * 2, [[400, 600, 10]] * 2]), 0.05),
 ]
@@ -56,6 +57,7 @@ def _bound(counts: np.ndarray, epsilon: float) -> float:
 EXERCISES = {
     "by_hand": Exercise(
         solution=0.35,
+        tolerance=0.005,
         mistakes=[
             Mistake(
                 1, "Even a new task gets one decision for each cell. Can that separate the groups?"
@@ -64,6 +66,9 @@ EXERCISES = {
                 0.3, "That is the gap of accepting care alone. Another set of cells does worse."
             ),
             Mistake(0.7, "That is the sum of the differences. TV is half of it."),
+            Mistake(
+                0.402, "That compares car owners with the rest. The groups are still women and men."
+            ),
         ],
         hints=["Does the label appear anywhere in the formula for TV?"],
         praise="It is the TV of lesson 02, whatever the classifier is for.",
@@ -105,6 +110,10 @@ EXERCISES = {
             Mistake(
                 lambda counts: np.mean(_by_label(counts)),
                 "Take the larger of the two, not the mean.",
+            ),
+            Mistake(
+                lambda counts: max(_by_label(counts.swapaxes(1, 2))),
+                "The axes are crossed. The label is the middle one: `counts[:, label]`.",
             ),
         ],
         hints=["`counts[:, 1]` is a table of cells by groups, ready for `bounds.total_variation`."],
@@ -150,6 +159,18 @@ EXERCISES = {
                     bounds.direct_bound(table, epsilon) for table in _pairs(counts.sum(axis=1))
                 ),
                 "You pooled the labels, which certifies parity.",
+            ),
+            Mistake(
+                lambda counts, e: max(bounds.direct_bound(t, e) for t in _pairs(counts[:, 0])),
+                "This looks at label 0 alone. Odds compare the groups within both labels.",
+            ),
+            Mistake(
+                lambda counts, e: max(bounds.direct_bound(t, e) for t in _pairs(counts[:, 1])),
+                "This is equal opportunity. Odds also compare the people with label 0.",
+            ),
+            Mistake(
+                lambda counts, epsilon: _bound(counts, epsilon / 2),
+                "Valid, but looser than it need be. The two labels need not share ε either.",
             ),
         ],
         hints=[

@@ -6,7 +6,7 @@ from matplotlib.axes import Axes
 from fairkit.course.census import adult_split
 from fairkit.course.exploring import Explorer, slider
 from fairkit.experiments.samples import imbalanced
-from fairkit.plots.style import BLUE, ORANGE
+from fairkit.plots.style import BLUE, GREY, ORANGE, RED
 from fairkit.rivals import SIPM
 
 
@@ -24,7 +24,7 @@ def knob() -> Explorer:
         z = encodings[weight]
         xlim, ylim = z.quantile([0.02, 0.99]).to_numpy().T  # A few people lie very far out.
         for ax, group in zip(panels, shown.groups, strict=True):
-            for label, name, colour, marker in [(0, "low", BLUE, "."), (1, "high", ORANGE, "+")]:
+            for label, name, colour, marker in [(0, "low", GREY, "."), (1, "high", RED, "+")]:
                 own = z[(shown.s == group) & (shown.y == label)]
                 look = {"color": colour, "markersize": 4, "alpha": 0.6}
                 ax.plot(own["z0"], own["z1"], marker, label=f"{name} income", **look)
