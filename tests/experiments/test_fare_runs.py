@@ -1,0 +1,134 @@
+"""The experiments of the FARE paper: tiny runs of each kind, and the recorded runs."""
+
+import numpy as np
+import pytest
+
+import fairkit as fk
+from fairkit.experiments.config import read_config
+from fairkit.experiments.runner import read_result, read_settings, recorded, recorded_folder, run
+from fairkit.paths import DATA
+from fairkit.plots.results import save_figures
+
+TREES = "gammas: 0.5\ncells: [2, 4]\nmodels: logistic\nruns: 1\nsteps: 4\n"
+CONFIGS = [
+    path
+    for prefix in [
+        "attacks",
+        "data-size",
+        "families",
+        "front",
+        "imbalance",
+        "small-tree",
+        "tradeoff",
+        "transfer",
+    ]
+    for path in sorted((DATA / "configs").glob(f"{prefix}-*.yaml"))
+]
+
+
+@pytest.fixture
+def ran(tmp_path):
+    def ran(kind, text, dataset="german"):
+        config = tmp_path / "config.yaml"
+        config.write_text(f"experiment: {kind}\ndataset: {dataset}\n{text}", encoding="utf-8")
+        results = run(config, tmp_path / "out")
+        figures = save_figures(results)
+        assert figures and all(path.stat().st_size > 5000 for path in figures)
+        return results
+
+    return ran
+
+
+def test_tradeoff_sweeps_all_four_settings_and_certifies_as_certify_does(ran, fit):
+    text = TREES + "leaf_sizes: [10, 150]\nvalidation_shares: [0.1, 0.5]\nlaftr: [0, 1]\nfnf: 0.5"
+    points = ran("tradeoff", text).tables["points"]
+    assert list(points["method"].unique()) == ["no encoder", "FARE", "LAFTR", "FNF"]
+    assert points["direct"].notna().equals(points["method"] == "FARE")
+    trees = points[points["method"] == "FARE"]
+    assert (trees[["validation", "leaf_size", "cells"]].nunique() > 1).all()
+    for row in trees.itertuples():
+        split = fk.load("german").split(row.validation, 0.2)
+        tree = fit(fk.FairTree(int(row.cells), row.knob, int(row.leaf_size)), split.train)
+        assert row.lemmas == pytest.approx(fk.certify(tree, split, method="lemmas").bound, abs=1e-5)
+
+
+def test_every_validation_share_leaves_the_same_test_rows(people):
+    assert people.split(0, 0.2).test.X.equals(people.split(0.5, 0.2).test.X)
+
+
+def test_a_rarer_group_gets_a_wider_margin(ran):
+    points = ran("tradeoff", TREES + "imbalances: [0.5, 0.9]\nrows: 450").tables["points"]
+    margin = (points["direct"] - points["estimate"]).groupby(points["imbalance"]).mean()
+    assert margin[0.9] > 1.3 * margin[0.5]
+
+
+def test_transfer_scores_five_tasks_for_each_encoder(ran):
+    points = ran("transfer", TREES + "sipm: 1\nlimits: 0.1", "adult").tables["points"]
+    assert (points.groupby("method")["task"].nunique() == 5).all()
+    married = points.query("task == 'is married' and method == 'no encoder'")
+    assert married["accuracy"].item() > 0.95 > 0.55 > married["majority"].item()
+
+
+def test_attacks_take_the_knob_whose_gap_is_nearest(ran):
+    results = ran(
+        "attacks", "gamma: 1\ncells: 2\nfcrl: [0, 20]\nsteps: 60\nmodels: logistic", "communities"
+    )
+    assert list(results.summary["knob"]) == [1, 20]
+    assert list(results.tables["models"]["predicts"]) == ["label", "group"] * 2
+
+
+def test_the_forecast_starts_at_the_real_bound_and_halves_its_margin(ran):
+    text = "gammas: 0.5\ncells: 2\nsizes: [250, 1000]\nrepeats: 1\nruns: 1"
+    small, large = ran("data_size", text).tables["samples"].dropna().itertuples()
+    assert (small.direct_forecast, small.lemmas_forecast) == (small.direct, small.lemmas)
+    margin = small.direct - small.estimate
+    assert large.direct_forecast == pytest.approx(small.estimate + margin / 2, abs=1e-4)
+
+
+def test_a_small_tree_is_stored_as_rules_and_classifiers(ran):
+    folder = ran("small_tree", "gamma: 0.3\ncells: 3").folder
+    assert read_result(folder)["rule"].nunique() == 3
+    assert list(read_result(folder, "classifiers")["accepts"][:4]) == ["no cell", "0", "1", "0 1"]
+
+
+def test_a_front_has_no_mean_where_a_split_has_no_tree(ran):
+    results = ran("certified_front", "gammas: 0.5\ncells: 2\nsplits: 2\nlimits: [0.01, 1]")
+    best = results.summary.set_index("method").loc["FARE, direct bound"]
+    assert np.isnan(best["gap ≤ 0.01"])
+    assert best["gap ≤ 1"] == pytest.approx(results.tables["points"]["accuracy"].mean(), abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("kind", "text", "message"),
+    [
+        ("tradeoff", "gammas: 2\ncells: 2", "gamma must be"),
+        ("tradeoff", "gammas: 0\ncells: 2\nmodels: forrest", "Did you mean"),
+        ("tradeoff", "gammas: 0\ncells: 2\nfnf: 2", "gamma must be"),
+        ("tradeoff", "gammas: 0\ncells: 2\nimbalances: 0.9", "go together"),
+        ("transfer", "gammas: 0\ncells: 2", "transfer tasks"),
+        ("small_tree", "gamma: 0\ncells: 21", "20"),
+        ("data_size", "gammas: [0, 1]\ncells: 2\nsizes: 100", "one entry each"),
+    ],
+)
+def test_a_bad_config_is_refused_before_any_work(ran, tmp_path, kind, text, message):
+    with pytest.raises(ValueError, match=message):
+        ran(kind, text)
+    assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize("config", CONFIGS, ids=lambda path: path.stem)
+def test_each_recorded_run_was_made_by_its_config(config):
+    stored = read_settings(recorded_folder(config.stem))
+    assert read_config(config)[1].settings().items() <= stored.items()
+    assert len(recorded(config.stem))
+
+
+def test_the_recorded_front_on_adult_is_what_the_code_gives_now(tmp_path):
+    again = run(DATA / "configs" / "front-adult.yaml", tmp_path).summary
+    np.testing.assert_allclose(again.iloc[:, 1:], recorded("front-adult").iloc[:, 1:], atol=0.002)
+
+
+def test_the_california_front_is_within_a_point_of_an_independent_prototype():
+    best = recorded("front-ca").set_index("method")
+    np.testing.assert_allclose(best.loc["FARE, lemma bound"], [0.746, 0.778, 0.792], atol=0.01)
+    np.testing.assert_allclose(best.loc["FARE, direct bound"], [0.779, 0.794, 0.800], atol=0.01)
