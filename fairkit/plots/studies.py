@@ -120,7 +120,9 @@ def landscape(
     ax = axes(ax)
     x = trainings[checks.one_of("setting", setting, trainings.columns.drop(SCORES))]
     ax.scatter(x, trainings[checks.one_of("score", score, SCORES)], s=10, color=BLUE)
-    ax.set(xlabel=setting, ylabel=score, xscale="log" if setting == "lr" else "linear")
+    ax.set(xlabel=setting, ylabel=score)
+    if setting == "lr":
+        ax.set(xlabel="learning rate", xscale="log")
     return ax
 
 

@@ -1,0 +1,149 @@
+"""Exercises of lesson 13, tuning a fair network."""
+
+from functools import partial
+
+import numpy as np
+from scipy.stats import binom
+
+from fairkit.bounds import clopper_pearson
+from fairkit.course.exercises import Exercise, Mistake
+
+_CORNERS = [(np.array(x),) for x in ([0.5, 0.5, 0.5, 0.5], [0.0, 0, 0, 0], [1, 0.25, 0.2, 1])]
+_CONTESTS = [
+    (np.array([0.8, 0.7, 0.6, 0.9]), np.array([0.7, 0.7, 0.8, 0.5])),
+    (np.array([0.5, 0.6, 0.7]), np.array([0.4, 0.5, 0.6])),
+    (np.array([0.2, 0.9, 0.4, 0.4, 0.1]), np.array([0.3, 0.1, 0.4, 0.4, 0.2])),
+]
+_PLANS = [(10, 0.9), (100, 0.6), (30, 0.7), (100, 0.5), (4, 0.99)]
+
+
+def _settings(x: np.ndarray) -> dict[str, float]:
+    n1 = 50 + 450 * x[2]
+    return {
+        "lr": 10 ** -(1 + 4 * x[0]),
+        "dropout": 0.4 * x[1],
+        "n1": n1,
+        "n2": n1 * (0.3 + 0.3 * x[3]),
+    }
+
+
+def _interval(
+    ours: np.ndarray, control: np.ndarray, tie_as: tuple[int, int] = (0, 0), epsilon: float = 0.05
+) -> tuple:
+    """`tie_as` is what a tie adds to the wins and to the losses."""
+    counts = np.array([np.sum(ours > control), np.sum(ours < control)])
+    wins, losses = counts + np.sum(ours == control) * np.array(tie_as)
+    return clopper_pearson(wins, wins + losses, epsilon)
+
+
+def _power(n: int, p: float, epsilon: float = 0.05, end: int = 0) -> float:
+    wins = np.arange(n + 1)
+    return binom.pmf(wins, n, p) @ (clopper_pearson(wins, n, epsilon)[end] > 0.5)
+
+
+EXERCISES = {
+    "by_hand": Exercise(
+        solution=0.85,
+        mistakes=[
+            Mistake(0.15, "That is the gap. Fairness is 1 minus the gap, so that more is better."),
+            Mistake(
+                1 - abs(25 / 50 - 55 / 80),
+                "That compares everybody, which is parity. Count only the people who repaid.",
+            ),
+            Mistake(
+                1 - abs(21 / 25 - 51 / 55),
+                "You divided by the accepted people. Divide by the people who repaid.",
+            ),
+            Mistake(1.15, "Take the absolute value of the difference: fairness is at most 1."),
+        ],
+        hints=["Of the 30 women who repaid, 21 were accepted. And of the men who repaid?"],
+        praise="The true-positive rates are 0.70 and 0.85.",
+    ),
+    "settings": Exercise(
+        solution=_settings,
+        cases=_CORNERS,
+        mistakes=[
+            Mistake(
+                lambda x: _settings(x) | {"lr": 0.1 + x[0] * (1e-5 - 0.1)},
+                "Your learning rate moves in equal steps, so 90% of the cube lies above 0.01. "
+                "Move its exponent in equal steps.",
+            ),
+            Mistake(
+                lambda x: _settings(x) | {"lr": 10 ** (4 * x[0] - 5)},
+                "Your learning rate runs the other way. That would serve a search as well, but "
+                "the thesis has 0.1 at 0.",
+            ),
+            Mistake(
+                lambda x: _settings(x) | {"n2": 0.3 + 0.3 * x[3]},
+                "Your n2 is a share. Multiply it by n1 to get a number of units.",
+            ),
+            Mistake(
+                lambda x: _settings(x) | {"n1": 50 + 500 * x[2]},
+                "n1 passes 500. The length of its range is 500 − 50.",
+            ),
+        ],
+        hints=[
+            "A straight line from a to b is `a + (b - a) * x`.",
+            "For `lr`, let the exponent of 10 run on such a line, from −1 to −5.",
+        ],
+        tolerance=1e-9,
+    ),
+    "win_interval": Exercise(
+        solution=_interval,
+        cases=_CONTESTS,
+        mistakes=[
+            Mistake(partial(_interval, tie_as=(1, 0)), "You count a tie as a win. Leave ties out."),
+            Mistake(
+                partial(_interval, tie_as=(0, 1)),
+                "You count a tie as a loss. The number of trials is wins + losses.",
+            ),
+            Mistake(
+                lambda ours, control: _interval(control, ours),
+                "This is the interval for random search. A win is `ours > control`.",
+            ),
+            Mistake(
+                partial(_interval, epsilon=0.95),
+                "`epsilon` is the chance of being wrong: 0.05 for a 95% interval.",
+            ),
+        ],
+        hints=["`np.sum(ours > control)` counts the wins. Count the losses likewise."],
+    ),
+    "free_share": Exercise(
+        solution=0.76 / 0.84,
+        tolerance=0.006,
+        mistakes=[
+            Mistake(0.76, "That is the constant classifier's area. Divide it by the whole."),
+            Mistake(0.08 / 0.84, "That is the share that it does not earn."),
+            Mistake(0.0, "It earns nothing from the majority rate. The question is about (0, 0)."),
+        ],
+        hints=["Its accuracy is 0.76. What is its fairness, and so the area of its rectangle?"],
+        praise="Nine tenths of the score are there before any network has learnt anything.",
+    ),
+    "power": Exercise(
+        solution=_power,
+        cases=_PLANS,
+        mistakes=[
+            Mistake(
+                lambda n, p: binom.sf(n // 2, n, p),
+                "This is the chance of winning more than half of the repeats. The lower end of "
+                "the interval must pass one half, which takes more wins.",
+            ),
+            Mistake(partial(_power, end=1), "You tested the upper end. A proof needs the lower."),
+            Mistake(
+                partial(_power, epsilon=0.1),
+                "This is a one-sided test at 5%. Use the two-sided interval, with epsilon=0.05.",
+            ),
+            Mistake(
+                lambda n, p: float(clopper_pearson(round(n * p), n, 0.05)[0] > 0.5),
+                "You tried only the expected number of wins. Weigh every number from 0 to n by "
+                "its probability.",
+            ),
+        ],
+        hints=[
+            "`bounds.clopper_pearson` takes an array of successes: try `np.arange(n + 1)`.",
+            "Add up `binom.pmf(wins, n, p)` over the numbers of wins whose lower end is above 0.5.",
+        ],
+        praise="With 100 repeats, a method that truly wins 60% is shown to be better in only 46% "
+        "of studies.",
+    ),
+}

@@ -1,0 +1,56 @@
+"""Explorers of lesson 13, tuning a fair network."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from fairkit.course.exploring import Explorer, choice, slider
+from fairkit.experiments import contest
+from fairkit.experiments.runner import recorded
+from fairkit.plots import studies
+
+# The thesis's experiments, each with the name of its recorded run.
+EXPERIMENTS = {
+    "1: Adult (pool), lr and dropout": "thesis-adult-lr-dropout",
+    "2: Adult (pool), widths": "thesis-adult-widths",
+    "3: German, lr and dropout": "thesis-german-lr-dropout",
+    "4: German (pool), widths": "thesis-german-widths",
+}
+
+
+def one_repeat() -> Explorer:
+    """Leaf through the recorded contests, one at a time."""
+    trials = _trials()
+
+    def draw(ax: Axes, experiment: str, repeat: int) -> None:
+        rows = trials[experiment].query(f"repeat == {repeat}")
+        studies.median_hypervolumes(rows, ax=ax)
+        final = rows.groupby("acquisition").hypervolume_origin.last()
+        ahead = (final > final["random"]).sum()
+        ax.set_title(f"{ahead} of the 3 methods end ahead of random search")
+
+    return Explorer(
+        draw, experiment=choice("experiment", trials), repeat=slider("repeat", range(100), 0)
+    )
+
+
+def reference() -> Explorer:
+    """Score the same searches from another reference point."""
+    trials = _trials()
+
+    def draw(ax: Axes, experiment: str, accuracy: float, fairness: float) -> None:
+        rates = contest.win_rates(trials[experiment], (accuracy, fairness))
+        studies.win_rates(rates.assign(reference=f"from ({accuracy:g}, {fairness:g})"), ax)
+        ax.set_title(f"{rates.ties.sum()} of the 300 contests are ties, and do not count")
+
+    return Explorer(
+        draw,
+        size=(6.8, 2.8),
+        experiment=choice("experiment", trials),
+        accuracy=slider("least accuracy of interest", [0, *np.arange(0.7, 0.855, 0.01)], 0),
+        fairness=slider("least fairness of interest", [0, 0.8, 0.85, 0.9, 0.95, 0.99], 0),
+    )
+
+
+def _trials() -> dict[str, pd.DataFrame]:
+    return {title: recorded(name, "trials") for title, name in EXPERIMENTS.items()}
