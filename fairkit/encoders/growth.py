@@ -6,7 +6,6 @@ from typing import Protocol
 
 import numpy as np
 
-from fairkit.encoders.base import Rows
 from fairkit.encoders.binning import BinnedTable
 from fairkit.encoders.splits import Criterion, Question, best_split
 
@@ -58,9 +57,9 @@ class Nodes:
         return cells
 
 
-def grow(rows: Rows, max_cells: int, criterion: Criterion) -> Nodes:
+def grow(table: BinnedTable, max_cells: int, criterion: Criterion) -> Nodes:
     """Split the leaf that gains most, until there are `max_cells` leaves or no split gains."""
-    table = BinnedTable(rows)
+    rows = table.rows
     splits: list[tuple[int, Question]] = []
     node_counts: list[np.ndarray] = []
     typical: list[np.ndarray] = []

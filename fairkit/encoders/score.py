@@ -9,6 +9,7 @@ import pandas as pd
 
 from fairkit import checks
 from fairkit.encoders.base import Rows, Rules
+from fairkit.encoders.binning import BinnedTable
 from fairkit.encoders.columns import Column
 from fairkit.encoders.growth import Nodes, grow
 from fairkit.encoders.rules import cell_rules
@@ -58,7 +59,7 @@ class ScoreEncoder(TreeEncoder):
         fitted = self.scores_.blends(rows.values)
         columns = self._score_columns()
         levels = [_levels(out_of_fold[j]) for j in range(len(columns))]
-        scored = dataclasses.replace(rows, columns=columns, values=levels)
+        scored = BinnedTable(dataclasses.replace(rows, columns=columns, values=levels))
 
         def grown(encoder: Self) -> Nodes:
             nodes = grow(scored, encoder.max_cells, encoder._criterion())

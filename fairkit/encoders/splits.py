@@ -105,12 +105,12 @@ def best_split(
     allowed = np.flatnonzero(np.minimum(n_left, n - n_left) >= criterion.min_cell_size)
     if len(allowed) == 0:
         return None
-    left = (running.take(allowed, axis=2) - run[allowed] * leaf).astype(float)
+    left = running.take(allowed, axis=2) - run[allowed] * leaf
 
-    def impurity(counts: np.ndarray) -> np.ndarray:
-        return weighted_fair_gini(counts, criterion.gamma, criterion.conditions)
-
-    gains = impurity(leaf) - impurity(left) - impurity(leaf - left)
+    # One call scores the leaf, every left side and every right side.
+    sides = np.concatenate([leaf, left, leaf - left], axis=2, dtype=float)
+    impurity = weighted_fair_gini(sides, criterion.gamma, criterion.conditions)
+    gains = impurity[0] - impurity[1 : len(allowed) + 1] - impurity[len(allowed) + 1 :]
     if gains.max() <= _NO_GAIN * n:
         return None
     best = allowed[gains.argmax()]

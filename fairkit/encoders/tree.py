@@ -9,6 +9,7 @@ import pandas as pd
 
 from fairkit import checks, metrics
 from fairkit.encoders.base import CellEncoder, Rows, Rules
+from fairkit.encoders.binning import BinnedTable
 from fairkit.encoders.growth import Nodes, Values, grow
 from fairkit.encoders.rules import cell_rules
 from fairkit.encoders.splits import Criterion
@@ -113,7 +114,8 @@ class FairTree(TreeEncoder):
         return cell_rules(self.nodes_, self.columns_)
 
     def _grower(self, rows: Rows) -> Callable[[Self], Nodes]:
-        return lambda tree: grow(rows, tree.max_cells, tree._criterion())
+        table = BinnedTable(rows)
+        return lambda tree: grow(table, tree.max_cells, tree._criterion())
 
     def _tree_inputs(self, values: list[np.ndarray]) -> Values:
         return values
