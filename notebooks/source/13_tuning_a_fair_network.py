@@ -16,9 +16,9 @@
 # - compare two search methods by repeated contests, and say how many repeats that takes;
 # - hold the claims of a published study against a rerun of its four experiments.
 #
-# **Before you start.** Equal opportunity ([lesson 01](01_measuring_unfairness.ipynb)), Clopper–Pearson intervals
-# ([03](03_confidence_bounds.ipynb)), hypervolume ([10](10_pareto_and_hypervolume.ipynb)) and the acquisition functions
-# ([12](12_ehvi.ipynb)). You need not know how a neural network works.
+# **Before you start.** Equal opportunity ([lesson 01](01_measuring_unfairness.ipynb)),
+# hypervolume ([10](10_pareto_and_hypervolume.ipynb)) and the acquisition functions
+# ([12](12_ehvi.ipynb)). You need not know how a neural network works, and can take the intervals of [lesson 03](03_confidence_bounds.ipynb) on trust.
 #
 # **Time.** About 60 minutes.
 
@@ -41,11 +41,11 @@ set_up()
 # ## 1. From a network to two numbers (15 minutes)
 #
 # We follow a thesis by Jorge Calvar Seco. Its **neural network** is a classifier made of layers of **units**. Each unit
-# takes a weighted sum of the layer before, and passes it on if it is positive. Training starts from random
-# weights, goes through the rows twice in random order, and nudges the weights after every 32 rows. Four settings
-# must be chosen before it starts:
+# takes a weighted sum of the layer before, and passes it on if it is positive. The weights of those sums are what the network learns. Training starts from random
+# ones, goes through the rows twice in random order, and nudges the weights after every 32 rows. Four dials
+# must be set before it starts:
 #
-# | Setting | What it does | Range | Default |
+# | Dial | What it does | Range | Default |
 # | --- | --- | --- | --- |
 # | `lr`, the **learning rate** | the size of each nudge | 0.00001 to 0.1 | 0.001 |
 # | `dropout` | the share of units switched off, at random, during each nudge | 0 to 0.4 | 0 |
@@ -60,7 +60,8 @@ set_up()
 #
 # $$\text{fairness} = 1 - |\mathrm{TPR}_0 - \mathrm{TPR}_1|,$$
 #
-# where $\mathrm{TPR}_s$, the true-positive rate, is the share accepted among the people of group $s$ who repaid.
+# where $\mathrm{TPR}_s$, the true-positive rate, is the share accepted among the people of group $s$ who repaid. So the gap is now that of equal
+# opportunity, where lessons 10 to 12 used parity.
 #
 # ### Exercise 1 (recall): fairness on paper
 #
@@ -93,7 +94,7 @@ tried.rename(index="lr = {:.5f}".format)
 # of the applicants repay, so accept them all. That is the constant classifier, perfectly fair and of no use. Only the larger rates learn more.
 #
 # What matters about a rate is its power of ten. A search should therefore give as much room to 0.0001–0.001 as to 0.01–0.1.
-# It works in the **unit cube**, where every coordinate runs from 0 to 1, and a map turns a point $x$ into settings.
+# It works in the **unit cube**, where every coordinate runs from 0 to 1, and a map turns a point $x$ into a setting.
 #
 # ### Exercise 2 (practice): from the cube to a network
 #
@@ -115,7 +116,7 @@ def settings(x):
 check("13.settings", settings)
 
 # %% [markdown]
-# In the library you name each range, and the search makes the map. We shall tune the first two settings.
+# In the library you name each range, and the search makes the map. We shall tune the first two dials.
 
 # %%
 space = network_space(["lr", "dropout"])
@@ -144,7 +145,7 @@ studies.front(study)
 study.pareto_front()[["lr", "dropout", "accuracy", "fairness"]]
 
 # %% [markdown]
-# The rings mark the front: the networks that no other beats on both scores. It lies in the top right corner, well above
+# The table numbers each evaluation as a *trial*. In the figure, the rings mark the front: the networks that no other beats on both scores. It lies in the top right corner, well above
 # an accuracy of 0.7 and close to perfect fairness. Now the contest.
 
 # %%
@@ -197,13 +198,14 @@ assert hypervolume(copies, list(reference.values())) > 0.8 * study.hypervolume()
 # *in the same repeat*. Both sides had the same start, so a lucky start helps neither. Equal hypervolumes are a **tie**, which says
 # nothing about who is better, and is left out.
 #
-# Repeats are independent, so the number of wins is binomial, like heads from a bent coin. Its chance of heads is the **win rate**, and
-# Clopper–Pearson gives an interval for it. A method is shown to be better only if the whole interval lies above one half. On paper: 7 wins, 1 tie
+# Repeats are independent, so the number of wins is binomial, like heads from a bent coin. Its chance of heads is the **win rate**.
+# The Clopper–Pearson interval is a range of rates, computed from the wins, that misses the true rate in at most a share `epsilon` of studies: 0.05 for a 95% interval.
+# A method is shown to be better only if the whole interval lies above one half. On paper: 7 wins, 1 tie
 # and 2 losses give a rate of 7/9, but an interval from 0.40 to 0.97. Ten repeats have shown nothing.
 #
 # ### Exercise 3 (practice): the interval of a win rate
 #
-# `ours` and `control` are arrays with the final hypervolume of each repeat. Call `bounds.clopper_pearson(successes, trials, epsilon)`.
+# `ours` and `control` are arrays with the final hypervolume of each repeat. Call `bounds.clopper_pearson(wins, contests, epsilon)`, which returns `(low, high)`.
 
 
 # %%
@@ -219,7 +221,8 @@ def win_interval(ours, control):
 check("13.win_interval", win_interval)
 
 # %% [markdown]
-# The thesis ran four experiments, each with three acquisition functions and 100 repeats, and measured hypervolume from $(0, 0)$.
+# The thesis ran four experiments: on Adult (1 and 2) and on German (3 and 4), it tuned first `lr` and `dropout`, and then the two widths.
+# Each had three acquisition functions and 100 repeats, and measured hypervolume from $(0, 0)$.
 # We reran them all. That is too slow for a lesson, so **from here on the results are recorded**. Each can be remade with, for example,
 # `fairkit run data/configs/thesis-german-lr-dropout.yaml`.
 #
@@ -253,7 +256,7 @@ origin[["wins", "ties", "losses", "win_rate", "low", "high"]].round(2)
 # | 93% for qNEHVI in experiment 2 | 62%, and the interval ends at 72% |
 # | all but one of the twelve intervals lie above one half | eight do |
 #
-# Its main claim mostly holds, and its largest figures do not come back. Our experiment 2 gives a search little to learn: all 256 networks of that pool lie
+# Its main claim, that Bayesian optimisation beats random search, mostly holds. Its largest figures do not come back. Our experiment 2 gives a search little to learn: all 256 networks of that pool lie
 # within about half a point of accuracy.
 #
 # **Try** a few single repeats, and ask what you would have concluded from each alone.
@@ -269,7 +272,7 @@ explore("13.one_repeat")
 #
 # Suppose that a method truly wins with probability `p`, and never ties. The **power** of a study with `n` repeats is the
 # chance that it shows the method to be better: that its 95% interval lies wholly above 0.5. Compute it exactly, without
-# simulating. `binom.pmf(k, n, p)` is the chance of `k` wins.
+# simulating. `binom.pmf(m, n, p)` is the chance of `m` wins.
 
 
 # %%
@@ -286,12 +289,17 @@ def power(n, p):
 check("13.power", power)
 
 # %% [markdown]
-# A study of 100 repeats needs 61 wins. So it misses a true rate of 60% more often than it finds it. "Not shown to be better" is far from "shown to be no better".
+# A study of 100 repeats needs 61 wins. So it misses a true rate of 60% more often than it finds it, and it takes about 200 repeats to find it in four studies out of five.
+# "Not shown to be better" is far from "shown to be no better".
 
 # %% tags=["claims"]
 assert np.allclose(bounds.clopper_pearson(7, 9, 0.05), [0.40, 0.97], atol=0.005)
 assert bounds.clopper_pearson(60, 100, 0.05)[0] < 0.5 < bounds.clopper_pearson(61, 100, 0.05)[0]
 assert round(binom.sf(60, 100, 0.6), 2) == 0.46
+wins = np.arange(201)
+assert (
+    round(binom.pmf(wins, 200, 0.6) @ (bounds.clopper_pearson(wins, 200, 0.05)[0] > 0.5), 1) == 0.8
+)
 percent = (100 * origin.win_rate).round().unstack().to_numpy()  # experiments by methods
 assert (percent.min(), percent[0, 2], percent[1, 1]) == (48, 68, 62)
 assert (percent[2].min(), percent[2].max()) == (63, 73) and (origin.low.iloc[:2] < 0.5).all()
@@ -318,7 +326,7 @@ studies.landscape(pool, "lr", "fairness")
 #
 # ### Exercise 5 (practice): the free share
 #
-# Random search ends experiment 1 with a hypervolume of about 0.84, measured from $(0, 0)$. What share of that would the constant classifier earn alone?
+# Random search ends experiment 1 with a hypervolume of about 0.84, measured from $(0, 0)$. What share of that, from 0 to 1, would the constant classifier earn alone?
 
 # %%
 free_share = 0.76 * 1 / 0.84  # SOLUTION
@@ -413,14 +421,14 @@ assert (batches.hypervolume - batches.random).max() < 0.001
 # - The best of many noisy scores is partly luck. Score the winner again on fresh rows.
 # - Compare methods over many repeats with shared starting points. Count ties apart, and give an interval.
 # - In our rerun of the thesis, Bayesian optimisation usually beat random search, by little, and less often than it reports.
-# - Look at what a win wins. Settings that do not aim at fairness may reach it only by breaking the model. [Lesson 14](14_capstone.ipynb) searches settings that do aim at it.
+# - Look at what a win wins. Dials that do not aim at fairness may reach it only by breaking the model. [Lesson 14](14_capstone.ipynb) turns dials that do aim at it.
 #
 # ## Notation
 #
 # | Symbol | Meaning |
 # | --- | --- |
-# | $x$ | a point in the unit cube, which stands for a network's settings |
-# | $n_1$, $n_2$ | the widths of the network's two layers |
+# | $x$ | a point in the unit cube, which stands for a setting |
+# | $n_1$, $n_2$ | the widths of the network's two layers (not numbers of rows, as in lessons 06 and 09) |
 # | $\mathrm{TPR}_s$ | the share accepted among the people of group $s$ with the positive label |
 #
 # ## What this does not promise

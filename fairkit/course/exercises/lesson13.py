@@ -74,6 +74,10 @@ EXERCISES = {
                 "the thesis has 0.1 at 0.",
             ),
             Mistake(
+                lambda x: _settings(x) | {"lr": 10 ** (-5 * x[0])},
+                "Your learning rate starts at 1. Its exponent runs from −1 to −5.",
+            ),
+            Mistake(
                 lambda x: _settings(x) | {"n2": 0.3 + 0.3 * x[3]},
                 "Your n2 is a share. Multiply it by n1 to get a number of units.",
             ),
@@ -95,7 +99,7 @@ EXERCISES = {
             Mistake(partial(_interval, tie_as=(1, 0)), "You count a tie as a win. Leave ties out."),
             Mistake(
                 partial(_interval, tie_as=(0, 1)),
-                "You count a tie as a loss. The number of trials is wins + losses.",
+                "You count a tie as a loss. The contests that count are wins + losses.",
             ),
             Mistake(
                 lambda ours, control: _interval(control, ours),
@@ -108,17 +112,6 @@ EXERCISES = {
         ],
         hints=["`np.sum(ours > control)` counts the wins. Count the losses likewise."],
     ),
-    "free_share": Exercise(
-        solution=0.76 / 0.84,
-        tolerance=0.006,
-        mistakes=[
-            Mistake(0.76, "That is the constant classifier's area. Divide it by the whole."),
-            Mistake(0.08 / 0.84, "That is the share that it does not earn."),
-            Mistake(0.0, "It earns nothing from the majority rate. The question is about (0, 0)."),
-        ],
-        hints=["Its accuracy is 0.76. What is its fairness, and so the area of its rectangle?"],
-        praise="Nine tenths of the score are there before any network has learnt anything.",
-    ),
     "power": Exercise(
         solution=_power,
         cases=_PLANS,
@@ -129,6 +122,10 @@ EXERCISES = {
                 "the interval must pass one half, which takes more wins.",
             ),
             Mistake(partial(_power, end=1), "You tested the upper end. A proof needs the lower."),
+            Mistake(
+                lambda n, p: _power(n, p) - (p**n if _power(n, p) else 0),
+                "You left out the study that wins all n repeats. Count up to `range(n + 1)`.",
+            ),
             Mistake(
                 partial(_power, epsilon=0.1),
                 "This is a one-sided test at 5%. Use the two-sided interval, with epsilon=0.05.",
@@ -145,5 +142,17 @@ EXERCISES = {
         ],
         praise="With 100 repeats, a method that truly wins 60% is shown to be better in only 46% "
         "of studies.",
+    ),
+    "free_share": Exercise(
+        solution=0.76 / 0.84,
+        tolerance=0.006,
+        mistakes=[
+            Mistake(0.76, "That is the constant classifier's area. Divide it by the whole."),
+            Mistake(0.08 / 0.84, "That is the share that it does not earn."),
+            Mistake(0.7 / 0.84, "0.70 is the majority rate of German. Experiment 1 is on Adult."),
+            Mistake(0.0, "It earns nothing from the majority rate. The question is about (0, 0)."),
+        ],
+        hints=["Its accuracy is 0.76. What is its fairness, and so the area of its rectangle?"],
+        praise="Nine tenths of the score are there before any network has learnt anything.",
     ),
 }
