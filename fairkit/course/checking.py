@@ -4,6 +4,7 @@ import copy
 import inspect
 from collections.abc import Mapping
 from dataclasses import dataclass
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -142,9 +143,18 @@ def _diagnosis(exercise: Exercise, results: list[Any], failed: int) -> str:
         return "Your function raised an error. Call it on this input to see where."
     if results[failed] is None and exercise.cases is not None:
         return "Your function gave nothing back. Does it end in `return`?"
+    got, expected = results[failed], _results(exercise, exercise.solution)[failed]
+    if isinstance(expected, Real) and isinstance(got, str):
+        return "Give a number, without quotes or a percent sign."
+    if isinstance(expected, Real | np.ndarray) and _size(got) != _size(expected):
+        return f"This is {_size(got)} value(s), and the answer has {_size(expected)}."
     if exercise.cases is None:
         return "Read the question again, or open a hint."
     return "Work this input through by hand, and compare each step with your code."
+
+
+def _size(value: Any) -> int:
+    return sum(map(_size, value)) if isinstance(value, list | tuple) else np.size(value)
 
 
 def _alike(one: Any, other: Any, tolerance: float) -> bool:

@@ -21,6 +21,7 @@ def upper_bounds(
     ax.hist(values[failed], edges, color=ORANGE, label=f"below it: {failed.mean():.1%}")
     ax.axvline(truth, color="black", linestyle="--", label=f"the truth, {truth:.3g}")
     ax.set(xlabel=xlabel, ylabel="samples")
+    ax.locator_params(axis="y", integer=True)
     handles, labels = ax.get_legend_handles_labels()
     ax.legend(handles[::-1], labels[::-1], loc="upper left", bbox_to_anchor=(1, 1))
     return ax

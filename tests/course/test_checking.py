@@ -59,6 +59,8 @@ def test_a_wrong_answer_shows_the_input_both_results_and_the_mistake():
         (lambda counts: None, "`return`"),
         (lambda counts: 1 / 0, "ZeroDivisionError"),
         (0.35, "without calling it"),
+        (lambda counts: counts[:, 0], "4 value(s), and the answer has 1"),
+        (lambda counts: "35%", "percent sign"),
     ],
 )
 def test_slips_of_python_are_named(answer, advice):
