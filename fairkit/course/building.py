@@ -14,10 +14,9 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode, v4
 
-from fairkit.course.catalogue import Lesson, all_lessons, find_lesson
+from fairkit.course.catalogue import KERNEL, Lesson, all_lessons, find_lesson
 from fairkit.paths import written_whole
 
-_KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 _WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 _SOLVED_BODY = re.compile(r"^( *)### BEGIN SOLUTION\n(.*?)\n *### END SOLUTION$", re.M | re.S)
@@ -110,7 +109,7 @@ def _links(lesson: Lesson, other_copy: str) -> NotebookNode:
 def _notebook(cells: list[NotebookNode]) -> NotebookNode:
     for position, cell in enumerate(cells):
         cell.id = f"cell-{position}"
-    return v4.new_notebook(cells=cells, metadata={"kernelspec": _KERNEL})
+    return v4.new_notebook(cells=cells, metadata={"kernelspec": KERNEL})
 
 
 def main(names: list[str]) -> None:

@@ -10,6 +10,8 @@ from types import ModuleType
 from fairkit.checks import one_of
 from fairkit.paths import NOTEBOOKS
 
+KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
+
 
 @dataclass(frozen=True)
 class Lesson:

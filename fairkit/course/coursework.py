@@ -3,9 +3,9 @@
 from importlib.util import find_spec
 from pathlib import Path
 
+from fairkit.course.catalogue import KERNEL
 from fairkit.paths import NOTEBOOKS, written_whole
 
-_KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 _CONFIG = r'''"""nbgrader's settings for this course. Run nbgrader in the folder of this file."""
 
 c = get_config()
@@ -59,7 +59,7 @@ def _as_notebook(source: Path) -> str:
     import nbformat
 
     notebook = jupytext.reads(source.read_text(encoding="utf-8"), fmt="py:percent")
-    notebook.metadata = {"kernelspec": _KERNEL}
+    notebook.metadata = {"kernelspec": KERNEL}
     for cell in notebook.cells:
         cell.metadata.pop("lines_to_next_cell", None)
     return nbformat.writes(notebook)

@@ -18,7 +18,7 @@ import fairkit as fk
 
 PATIENCE = 240  # seconds
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-NOTEBOOK = ".jp-NotebookPanel:not(.lm-mod-hidden)"
+NOTEBOOK = ".jp-NotebookPanel >> nth=-1"  # the one that was opened last
 
 expect.set_options(timeout=1000 * PATIENCE)
 
@@ -61,26 +61,26 @@ def page(server):
 @pytest.fixture(scope="module")
 def tour(server, page):
     page.goto(f"{server['url']}?token={server['token']}")
-    expect(page.locator(f"{NOTEBOOK} h1")).to_contain_text("The tour")
+    expect(page.locator(f"{NOTEBOOK} >> h1")).to_contain_text("The tour")
     run_all(page)
     return page
 
 
 def run_all(page):
     """Run → Run All Cells, and wait for the end."""
-    expect(page.locator("#jp-main-statusbar")).to_contain_text("| Idle")
-    cells = page.locator(f"{NOTEBOOK} .jp-CodeCell .jp-InputPrompt")
-    waiting = cells.filter(has_text="*")
+    kernel = page.locator(f"{NOTEBOOK} >> .jp-Notebook-ExecutionIndicator")
+    expect(kernel).to_have_attribute("data-status", "idle")
+    waiting = page.locator(f"{NOTEBOOK} >> .jp-CodeCell .jp-InputPrompt", has_text="*")
     page.locator(".lm-MenuBar-itemLabel", has_text="Run").click()
     page.locator(".lm-Menu-itemLabel", has_text=re.compile("^Run All Cells$")).click()
     expect(waiting.first).to_be_attached()
     expect(waiting).to_have_count(0)
-    problems = page.locator(f"{NOTEBOOK} [data-mime-type='application/vnd.jupyter.stderr']")
+    problems = page.locator(f"{NOTEBOOK} >> [data-mime-type='application/vnd.jupyter.stderr']")
     assert problems.all_inner_texts() == []
 
 
 def cell(page, text):
-    return page.locator(f"{NOTEBOOK} .jp-CodeCell", has_text=text).first
+    return page.locator(f"{NOTEBOOK} >> .jp-CodeCell", has_text=text).first
 
 
 def test_the_server_is_local_and_wants_its_token(server):
@@ -92,7 +92,7 @@ def test_the_server_is_local_and_wants_its_token(server):
 
 def test_the_tour_runs_to_a_certificate(tour):
     expect(cell(tour, "certificate = fk.certify")).to_contain_text("With 95% confidence")
-    expect(tour.locator(f"{NOTEBOOK} mjx-container").first).to_be_attached()
+    expect(tour.locator(f"{NOTEBOOK} >> mjx-container").first).to_be_attached()
 
 
 def test_moving_the_slider_changes_the_figure(tour):
@@ -127,11 +127,11 @@ def test_lesson_15_certifies_an_uploaded_file(tour, server, tmp_path):
     table = table.assign(sex=data.s.map({"Female": "Frau", "Male": "Mann"}), approved=data.y)
     table.to_csv(tmp_path / "applicants.csv", sep=";", index=False)
 
-    tour.locator(f"{NOTEBOOK} a[href*='15_your_own_data']").first.click()
-    expect(tour.locator(f"{NOTEBOOK} h1")).to_contain_text("15")
+    tour.locator(f"{NOTEBOOK} >> a[href*='15_your_own_data']").first.click()
+    expect(tour.locator(f"{NOTEBOOK} >> h1", has_text="15")).to_be_visible()
     run_all(tour)
     with tour.expect_file_chooser() as chooser:
-        tour.locator(f"{NOTEBOOK} .widget-upload").click()
+        tour.locator(f"{NOTEBOOK} >> .widget-upload").click()
     chooser.value.set_files(tmp_path / "applicants.csv")
     expect(tour.locator(NOTEBOOK)).to_contain_text("Using applicants.csv")
     run_all(tour)
