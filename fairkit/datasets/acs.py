@@ -89,6 +89,11 @@ def acs_income(year: int | None = None, states: str | Sequence[str] = "CA") -> D
 
     `states` are postal codes, or "all". The FARE paper used `year=2014`.
     """
+    if year is None:
+        raise ValueError(
+            'acs_income needs a year, as in fk.load("acs_income", year=2014). For 2018, use '
+            "acs_income_ca or acs_income_us."
+        )
     year = checks.whole_number("The option year", year, low=2014)
     try:
         from folktables import state_list
