@@ -55,7 +55,7 @@ def searches(runs: pd.DataFrame, ax: Axes | None = None) -> Axes:
     labels = [f"{data}, {encoder}, {trials} trials" for (data, encoder, trials), _ in settings]
     ax.set_yticks(range(len(labels)), labels)
     ax.set(
-        xlabel="accuracy on the untouched rows", ylabel="setting", ylim=(len(labels) - 0.5, -0.5)
+        xlabel="accuracy on the untouched rows", ylabel="experiment", ylim=(len(labels) - 0.5, -0.5)
     )
     ax.legend(title="search", loc="upper left", bbox_to_anchor=(1, 1))
     return ax

@@ -192,7 +192,7 @@ def test_an_absent_or_damaged_state_file_is_explained(server, cache, content):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({}, "year must be"),
+        ({}, "needs a year"),
         ({"year": 2013}, "year must be"),
         ({"year": 2014, "states": "California"}, "Unknown state"),
         ({"year": 2014, "states": []}, "at least one"),
