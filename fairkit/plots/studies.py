@@ -96,7 +96,7 @@ def win_rates(summary: pd.DataFrame, ax: Axes | None = None) -> Axes:
     ax.set_yticks(range(len(methods)), methods)
     ax.set(xlim=(0, 1), ylim=(len(methods) - 0.5, -0.5), xlabel="wins against random search")
     ax.xaxis.set_major_formatter(PercentFormatter(1))
-    ax.legend(title="hypervolume", title_fontsize="small")
+    ax.legend(title="hypervolume", fontsize="small", loc="upper left", bbox_to_anchor=(1, 1))
     return ax
 
 
