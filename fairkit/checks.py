@@ -26,8 +26,9 @@ def one_of(what: str, value: Any, valid: Iterable[str]) -> str:
     valid = list(valid)
     if isinstance(value, str) and value in valid:
         return value
-    nearest = difflib.get_close_matches(str(value), valid, n=1, cutoff=0.4)
-    guess = f" Did you mean {nearest[0]!r}?" if nearest else ""
+    spelled = {word.casefold(): word for word in valid}
+    nearest = difflib.get_close_matches(str(value).casefold(), spelled, n=1, cutoff=0.4)
+    guess = f" Did you mean {spelled[nearest[0]]!r}?" if nearest else ""
     raise ValueError(f"Unknown {what} {value!r}.{guess} Choose from {listing(valid, most=30)}.")
 
 

@@ -15,7 +15,7 @@ import torch
 from torch import Tensor
 from torch.optim.adam import adam
 
-from fairkit.mobo.threads import one_thread
+from fairkit.threads import one_thread
 
 
 class StackedNetworks:

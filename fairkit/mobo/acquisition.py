@@ -23,7 +23,7 @@ from fairkit.mobo.domains import Box, Pool
 from fairkit.mobo.gp import GaussianProcesses
 from fairkit.mobo.space import Params, Space
 from fairkit.mobo.study import Goal, Trial
-from fairkit.mobo.threads import one_thread
+from fairkit.threads import one_thread
 
 _SAMPLES = 32  # quasi-random draws from the model for each score
 _NO_GAIN = np.log(1e-5)  # a lower score comes from smoothing alone, not from a draw that improves
