@@ -3,10 +3,11 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from fairkit import FairTree, certify
+from fairkit.certificate import certify
 from fairkit.course.census import GAMMAS, adult_split
 from fairkit.course.exploring import Explorer, choice, slider
 from fairkit.datasets import transfer_tasks
+from fairkit.encoders import FairTree
 from fairkit.experiments.reuse import transfer_scores
 from fairkit.experiments.sweep import pruned_trees
 from fairkit.metrics import METRICS
