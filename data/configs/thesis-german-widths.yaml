@@ -1,4 +1,4 @@
-# The thesis's experiment 4, searching a pool of finished trainings. Without the last line, it trains live.
+# The thesis's experiment 4, training every network.
 version: 1
 acquisition: [qehvi, qnehvi, qnparego]
 dataset: german
@@ -8,4 +8,3 @@ input_vars: [n1, n2]
 n_experiments: 100
 n_iterations: 15
 n_points: 1
-pool: pool-german-widths

@@ -226,8 +226,8 @@ check("13.win_interval", win_interval)
 # We reran them all. That is too slow for a lesson, so **from here on the results are recorded**. Each can be remade with, for example,
 # `fairkit run data/configs/thesis-german-lr-dropout.yaml`.
 #
-# In experiment 3, every network was trained as the search asked for it: 6,500 in all. The other three have more rows or wider networks, and on Adult that would take hours.
-# For each of them we trained a **pool** of 256 networks, spread evenly over the ranges, and the searches picked from it. The scores are real, but all repeats share them, so those
+# On German, every network was trained as the search asked for it: 6,500 in each experiment. On Adult that would take hours.
+# So for experiments 1 and 2 we trained a **pool** of 256 networks, spread evenly over the ranges, and the searches picked from it. The scores are real, but all repeats share them, so those
 # intervals speak of that one pool.
 
 # %%
@@ -235,7 +235,7 @@ experiments = {
     "1: Adult (pool), lr and dropout": "thesis-adult-lr-dropout",
     "2: Adult (pool), widths": "thesis-adult-widths",
     "3: German, lr and dropout": "thesis-german-lr-dropout",
-    "4: German (pool), widths": "thesis-german-widths",
+    "4: German, widths": "thesis-german-widths",
 }
 summaries = {title: recorded(name) for title, name in experiments.items()}
 results = pd.concat(summaries, names=["experiment"]).reset_index("experiment")
@@ -254,7 +254,7 @@ origin[["wins", "ties", "losses", "win_rate", "low", "high"]].round(2)
 # | win rates of about 60% to 95% | 48% to 73% |
 # | about 70% for all three methods in experiment 1 | 68% for qNParEGO; the other two are no better than a coin |
 # | 93% for qNEHVI in experiment 2 | 62%, and the interval ends at 72% |
-# | all but one of the twelve intervals lie above one half | eight do |
+# | all but one of the twelve intervals lie above one half | seven do |
 #
 # Its main claim, that Bayesian optimisation beats random search, mostly holds. Its largest figures do not come back. Our experiment 2 gives a search little to learn: all 256 networks of that pool lie
 # within about half a point of accuracy.
@@ -304,7 +304,7 @@ percent = (100 * origin.win_rate).round().unstack().to_numpy()  # experiments by
 assert (percent.min(), percent[0, 2], percent[1, 1]) == (48, 68, 62)
 assert (percent[2].min(), percent[2].max()) == (63, 73) and (origin.low.iloc[:2] < 0.5).all()
 assert round(origin.high.iloc[4], 2) == 0.72
-assert percent.max() == 73 and (origin.low > 0.5).sum() == 8
+assert percent.max() == 73 and (origin.low > 0.5).sum() == 7
 live = recorded("thesis-german-lr-dropout", "trials")
 assert len(live.query("step > 0 or acquisition == 'random'")) == 6500
 assert np.ptp(recorded("pool-adult-widths", "trainings").accuracy) < 0.006

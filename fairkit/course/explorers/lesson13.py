@@ -14,7 +14,7 @@ EXPERIMENTS = {
     "1: Adult (pool), lr and dropout": "thesis-adult-lr-dropout",
     "2: Adult (pool), widths": "thesis-adult-widths",
     "3: German, lr and dropout": "thesis-german-lr-dropout",
-    "4: German (pool), widths": "thesis-german-widths",
+    "4: German, widths": "thesis-german-widths",
 }
 
 
