@@ -10,8 +10,10 @@ import sys
 import time
 import urllib.error
 import urllib.request
+from contextlib import suppress
 
 import pytest
+from playwright.sync_api import TimeoutError as BrowserTimeout
 from playwright.sync_api import expect, sync_playwright
 
 import fairkit as fk
@@ -68,12 +70,16 @@ def tour(server, page):
 
 def run_all(page):
     """Run → Run All Cells, and wait for the end."""
-    kernel = page.locator(f"{NOTEBOOK} >> .jp-Notebook-ExecutionIndicator")
-    expect(kernel).to_have_attribute("data-status", "idle")
     waiting = page.locator(f"{NOTEBOOK} >> .jp-CodeCell .jp-InputPrompt", has_text="*")
-    page.locator(".lm-MenuBar-itemLabel", has_text="Run").click()
-    page.locator(".lm-Menu-itemLabel", has_text=re.compile("^Run All Cells$")).click()
-    expect(waiting.first).to_be_attached()
+    deadline = time.monotonic() + PATIENCE
+    # JupyterLab drops the command while the kernel is starting, so ask until the cells queue up.
+    while True:
+        assert time.monotonic() < deadline, "The kernel did not start."
+        page.locator(".lm-MenuBar-itemLabel", has_text="Run").click()
+        page.locator(".lm-Menu-itemLabel", has_text=re.compile("^Run All Cells$")).click()
+        with suppress(BrowserTimeout):
+            waiting.first.wait_for(state="attached", timeout=3000)
+            break
     expect(waiting).to_have_count(0)
     problems = page.locator(f"{NOTEBOOK} >> [data-mime-type='application/vnd.jupyter.stderr']")
     assert problems.all_inner_texts() == []
