@@ -2,9 +2,11 @@
 
 import ast
 import csv
+import os
 import re
 import subprocess
 import sys
+import sysconfig
 
 import nbformat
 import pytest
@@ -34,7 +36,9 @@ MISTAKES = {
 
 def nbgrader(course, *arguments):
     command = [sys.executable, "-m", "nbgrader", *arguments]
-    done = subprocess.run(command, cwd=course, capture_output=True, encoding="utf-8")
+    # nbgrader runs `alembic`, which is on the PATH only in an activated environment.
+    env = os.environ | {"PATH": sysconfig.get_path("scripts") + os.pathsep + os.environ["PATH"]}
+    done = subprocess.run(command, cwd=course, env=env, capture_output=True, encoding="utf-8")
     assert done.returncode == 0, done.stderr
 
 
