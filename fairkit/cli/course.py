@@ -41,7 +41,7 @@ def lab(arguments: argparse.Namespace) -> None:
         checks.whole_number("--port", arguments.port, high=65_535)
     folder = course_folder(arguments.folder)
     copied = copy_course(folder)
-    print(f"The course is in {folder}: {len(copied)} files added, none changed.", flush=True)
+    print(f"The course is in {folder}. Files added: {len(copied)}; changed: none.", flush=True)
     if not arguments.copy_only:
         open_lab(folder, arguments.port, browser=not arguments.no_browser)
 

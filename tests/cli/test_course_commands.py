@@ -28,7 +28,7 @@ def test_lab_again_keeps_work_and_restores_what_was_deleted(course, capsys):
     lesson.unlink()
     main(["lab", str(course), "--copy-only"])
     assert tour.read_text() == "my answers" and lesson.exists()
-    assert ": 1 files added" in capsys.readouterr().out
+    assert "Files added: 1;" in capsys.readouterr().out
 
 
 def test_lab_refuses_a_file_for_a_folder(tmp_path, capsys):
