@@ -178,8 +178,7 @@ def certify(
         if len(part):
             cell = np.zeros(len(part), int) if is_train else _cells(encoder, part.X, n_cells)
             place = (cell, inputs.numbered(part.y, labels), inputs.numbered(part.s, groups))
-            flat = np.bincount(np.ravel_multi_index(place, table.shape), minlength=table.size)
-            table[:] = flat.reshape(table.shape)
+            table[:] = inputs.tally(table.shape, *place)
 
     notes = []
     absent = [group for group in getattr(encoder, "groups_", []) if group not in groups]

@@ -92,6 +92,12 @@ def numbered(column: pd.Series, values: list[Any]) -> np.ndarray:
     return np.array([values.index(value) for value in found], dtype=np.intp)[codes]
 
 
+def tally(shape: tuple[int, ...], *codes: np.ndarray) -> np.ndarray:
+    """A table of this shape that counts the rows, given each row's place along each axis."""
+    places = np.ravel_multi_index(codes, shape)
+    return np.bincount(places, minlength=int(np.prod(shape))).reshape(shape)
+
+
 def groups_of(s: pd.Series) -> list[Any]:
     """The groups in `s`, sorted: group 0 is the first."""
     groups = distinct(s)

@@ -8,6 +8,7 @@ from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
 
 from fairkit import checks
+from fairkit.datasets import inputs
 from fairkit.encoders.base import CellEncoder, Rows, Rules
 from fairkit.encoders.binning import BinnedTable
 from fairkit.encoders.rules import value_text
@@ -91,8 +92,7 @@ class KMeansEncoder(CellEncoder):
 
         table = BinnedTable(rows)
         members = [np.flatnonzero(cells == cell) for cell in range(len(used))]
-        counts = np.zeros((len(used), 2, rows.n_groups), dtype=int)
-        np.add.at(counts, (cells, rows.label, rows.group), 1)
+        counts = inputs.tally((len(used), 2, rows.n_groups), cells, rows.label, rows.group)
         self._keep(counts, np.array([table.typical(each, table.count(each)) for each in members]))
 
     def _keep(self, counts: np.ndarray, typical: np.ndarray) -> None:

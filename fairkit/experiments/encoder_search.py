@@ -119,7 +119,7 @@ class EncoderSearch:
         """What `certify` would say of the validation rows, for use as a forecast only."""
         rows = self.validation
         counts = np.zeros((3, n_cells, len(rows.labels), len(rows.groups)), dtype=np.int64)
-        np.add.at(counts[1], (cells, self._label, self._group), 1)
+        counts[1] = inputs.tally(counts.shape[1:], cells, self._label, self._group)
         return Certificate(
             counts, rows.groups, rows.labels, rows.positive, self.metric, "direct", self.epsilon,
             candidates=1, leakage_checked=False,

@@ -47,7 +47,7 @@ def count(cells: Any, n_cells: int, data: Dataset) -> np.ndarray:
     """counts[cell, label, group] of the rows of `data`, given each row's cell."""
     shape = (n_cells, 2, len(data.groups))
     place = (np.asarray(cells, dtype=int), zero_one(data), inputs.numbered(data.s, data.groups))
-    return np.bincount(np.ravel_multi_index(place, shape), minlength=np.prod(shape)).reshape(shape)
+    return inputs.tally(shape, *place)
 
 
 def zero_one(data: Dataset) -> np.ndarray:

@@ -90,7 +90,7 @@ def _certified_trees(
         counts = np.zeros((3, tree.n_cells_, *checked.counts.shape[2:]), dtype=np.int64)
         counts[0, 0] = checked.counts[0, 0]
         for table, columns, (label, group) in zip(counts[1:], values, codes, strict=True):
-            np.add.at(table, (tree.nodes_.apply(columns), label, group), 1)
+            table[:] = inputs.tally(table.shape, tree.nodes_.apply(columns), label, group)
         yield tree, dataclasses.replace(checked, counts=counts)
 
 

@@ -34,10 +34,8 @@ class Needs:
 
     @classmethod
     def of(cls, data: Dataset, search: EncoderSearch, max_bound: float) -> Needs:
-        counts = np.zeros((len(data.labels), len(data.groups)))
-        np.add.at(
-            counts, (inputs.numbered(data.y, data.labels), inputs.numbered(data.s, data.groups)), 1
-        )
+        codes = inputs.numbered(data.y, data.labels), inputs.numbered(data.s, data.groups)
+        counts = inputs.tally((len(data.labels), len(data.groups)), *codes)
         conditions = metrics.conditions(search.metric, data.labels, data.positive)
         sizes = np.array([counts[labels].sum(axis=0) for labels in conditions])
         condition, group = np.unravel_index(sizes.argmin(), sizes.shape)
