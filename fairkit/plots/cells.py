@@ -6,16 +6,14 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 from numpy.typing import ArrayLike
 
-from fairkit.plots.style import BLUE, PALETTE, RED, axes, literal
+from fairkit.plots.style import BLUE, RED, axes, literal, side_by_side
 
 
 def shares(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
     """The share of each group that falls in each cell, as bars side by side."""
     ax = axes(ax, size=(6.8, max(2.8, 1.2 + 0.13 * table.size)))
-    height = 0.8 / table.shape[1]
-    for n, (group, column) in enumerate((table / table.sum()).items()):
-        places = np.arange(len(table)) - 0.4 + (n + 0.5) * height
-        ax.barh(places, column, height, color=PALETTE[n % len(PALETTE)], label=literal(group))
+    for places, lengths, thickness, look in side_by_side(table / table.sum()):
+        ax.barh(places, lengths, thickness, **look)
     ax.set_yticks(range(len(table)), [literal(cell) for cell in table.index])
     ax.set_ylim(len(table) - 0.5, -0.5)
     ax.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))

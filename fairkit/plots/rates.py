@@ -6,7 +6,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 from numpy.typing import ArrayLike
 
-from fairkit.plots.style import PALETTE, axes, literal
+from fairkit.plots.style import axes, literal, side_by_side
 
 OVERALL = "everybody\n(parity)"
 POSITIVES = "people with label 1\n(true-positive rate)"
@@ -24,11 +24,8 @@ def acceptance(y: ArrayLike, decision: ArrayLike, s: ArrayLike, ax: Axes | None 
 def bars(rates: pd.DataFrame, ax: Axes | None = None) -> Axes:
     """A cluster of bars for each row of `rates`, with a bar for each group (the columns)."""
     ax = axes(ax, size=(6.8, 3.2))
-    width = 0.8 / rates.shape[1]
-    for n, (group, column) in enumerate(rates.items()):
-        places = np.arange(len(rates)) - 0.4 + (n + 0.5) * width
-        drawn = ax.bar(places, column, width, color=PALETTE[n % len(PALETTE)], label=literal(group))
-        ax.bar_label(drawn, fmt="{:.1%}", padding=2)
+    for places, lengths, thickness, look in side_by_side(rates):
+        ax.bar_label(ax.bar(places, lengths, thickness, **look), fmt="{:.1%}", padding=2)
     ax.set_xticks(range(len(rates)), [literal(name) for name in rates.index])
     ax.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
     ax.set_ylabel("share accepted")

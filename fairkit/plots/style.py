@@ -1,8 +1,11 @@
 """The look that every figure shares."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 
 # Okabe and Ito's colours, which readers with the common kinds of colour blindness can tell apart.
@@ -36,6 +39,19 @@ def axes(ax: Axes | None, size: tuple[float, float] = SIZE) -> Axes:
     if ax is None:
         _, ax = plt.subplots(figsize=size, layout="constrained")
     return ax
+
+
+def side_by_side(table: pd.DataFrame) -> Iterator[tuple[np.ndarray, pd.Series, float, dict]]:
+    """For each column: its bars' places, lengths, thickness and look. Row i clusters around i."""
+    thickness = 0.8 / table.shape[1]
+    for n, (name, column) in enumerate(table.items()):
+        places = np.arange(len(table)) - 0.4 + (n + 0.5) * thickness
+        yield (
+            places,
+            column,
+            thickness,
+            {"color": PALETTE[n % len(PALETTE)], "label": literal(name)},
+        )
 
 
 def literal(text: Any) -> str:

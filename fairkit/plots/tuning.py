@@ -2,7 +2,6 @@
 
 from functools import partial
 
-import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import NullFormatter
@@ -10,7 +9,18 @@ from matplotlib.ticker import NullFormatter
 from fairkit.experiments.runner import Results
 from fairkit.experiments.tuning import TargetMissed, Tuned
 from fairkit.plots.results import Drawings
-from fairkit.plots.style import BLUE, GREEN, GREY, MARKERS, PALETTE, RED, SKY, axes, literal
+from fairkit.plots.style import (
+    BLUE,
+    GREEN,
+    GREY,
+    MARKERS,
+    PALETTE,
+    RED,
+    SKY,
+    axes,
+    literal,
+    side_by_side,
+)
 
 _BOUND_TICKS = [0.001, 0.002, 0.005, 0.01, 0.02, 0.03, 0.05, 0.07, 0.1, 0.15, 0.2, 0.3, 0.5, 1]
 
@@ -65,10 +75,8 @@ def leads(accuracy: pd.DataFrame, ax: Axes | None = None) -> Axes:
     """For each task (row), by how much each other column beats the column "majority"."""
     ax = axes(ax, size=(7.6, 3.8))
     points = 100 * accuracy.drop(columns="majority").sub(accuracy["majority"], axis="index")
-    height = 0.8 / points.shape[1]
-    for n, (name, column) in enumerate(points.items()):
-        places = np.arange(len(points)) - 0.4 + (n + 0.5) * height
-        ax.barh(places, column, height, color=PALETTE[n], label=literal(name))
+    for places, lengths, thickness, look in side_by_side(points):
+        ax.barh(places, lengths, thickness, **look)
     ax.set_yticks(range(len(points)), [literal(task) for task in points.index])
     ax.set(xlabel="points of accuracy above a constant answer", ylabel="task")
     ax.set_ylim(len(points) - 0.5, -0.5)
