@@ -74,7 +74,7 @@ class Tradeoff(WithRivals):
         return self._scores(Downstream(encoder, train, test))
 
     def combine(self, rows: pd.DataFrame) -> dict[str, pd.DataFrame]:
-        by = [key for key in ("imbalance", "model") if key in rows]
+        by = [key for key in ("imbalance", "model", "task", "majority") if key in rows]
         return {"summary": best_by_method(rows, self.limits, by), "points": rows.round(5)}
 
     def _trees(self, task: Task, data: Dataset, test: Dataset) -> list[Row]:

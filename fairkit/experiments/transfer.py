@@ -3,13 +3,10 @@
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-import pandas as pd
-
 from fairkit import checks
 from fairkit.datasets import Dataset, transfer_tasks
 from fairkit.experiments.downstream import Downstream
 from fairkit.experiments.kinds import Row, Task
-from fairkit.experiments.measures import best_by_method
 from fairkit.experiments.tradeoff import Tradeoff
 from fairkit.rivals import Rival
 
@@ -40,10 +37,6 @@ class Transfer(Tradeoff):
         if "reconstruction" in rival.get_params():
             rival.set_params(reconstruction=self.reconstruction)
         return rival
-
-    def combine(self, rows: pd.DataFrame) -> dict[str, pd.DataFrame]:
-        by = [key for key in ("imbalance", "model", "task", "majority") if key in rows]
-        return {"summary": best_by_method(rows, self.limits, by), "points": rows.round(5)}
 
     def _scores(self, downstream: Downstream) -> list[Row]:
         tasks = _transfer_tasks(self.dataset)[1]
