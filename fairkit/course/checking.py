@@ -64,7 +64,8 @@ def judge(exercise: Exercise, answer: Any) -> Feedback:
         shown["you returned" if is_function else "you answered"] = results[position]
         if is_function:  # For a question, the expected value would give the answer away.
             shown["one right result" if exercise.accepts else "expected"] = expected
-        return Feedback("wrong", _diagnosis(exercise, results, position), exercise.hints, shown)
+        diagnosis = _diagnosis(exercise, results, position, expected)
+        return Feedback("wrong", diagnosis, exercise.hints, shown)
 
     praise = [f"It passed all {len(cases)} test inputs."] if is_function else []
     if exercise.library:
@@ -129,7 +130,7 @@ def _is_right(exercise: Exercise, got: Any, expected: Any, case: tuple[Any, ...]
         return False
 
 
-def _diagnosis(exercise: Exercise, results: list[Any], failed: int) -> str:
+def _diagnosis(exercise: Exercise, results: list[Any], failed: int, expected: Any) -> str:
     """Among the known mistakes that fail in the same way, the one most like these results."""
     likeness = {}
     for mistake in exercise.mistakes:
@@ -139,11 +140,11 @@ def _diagnosis(exercise: Exercise, results: list[Any], failed: int) -> str:
             likeness[mistake.diagnosis] = sum(alike)
     if likeness:
         return max(likeness, key=likeness.__getitem__)
-    if isinstance(results[failed], _Raised):
+    got = results[failed]
+    if isinstance(got, _Raised):
         return "Your function raised an error. Call it on this input to see where."
-    if results[failed] is None and exercise.cases is not None:
+    if got is None and exercise.cases is not None:
         return "Your function gave nothing back. Does it end in `return`?"
-    got, expected = results[failed], _results(exercise, exercise.solution)[failed]
     if isinstance(expected, Real) and isinstance(got, str):
         return "Give a number, without quotes or a percent sign."
     if isinstance(expected, Real | np.ndarray) and _size(got) != _size(expected):

@@ -6,7 +6,8 @@ from numpy.typing import ArrayLike
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 
-from fairkit.datasets import load, numeric_features
+from fairkit.course.census import adult_split
+from fairkit.datasets import numeric_features
 
 
 def offers() -> pd.DataFrame:
@@ -31,7 +32,7 @@ class Lender:
     """
 
     def __init__(self) -> None:
-        split = load("adult").split()
+        split = adult_split()
         model = make_pipeline(numeric_features(), LogisticRegression(solver="newton-cholesky"))
         model.fit(split.train.X, split.train.y)
         rows = split.held_out
