@@ -50,13 +50,14 @@ picked_share = picked.groupby(held_out.s, observed=True).mean()
 rates.bars(picked_share.to_frame("picked by the model").T)
 
 # %% [markdown]
-# Out of 100 each, the model picks 9 women and 26 men. It never saw the sex, but other columns, such as occupation and relationship,
-# give it away. The difference between the two bars is called the **gap**: here 0.18, or 18 percentage points.
+# The model picks 8.6% of the women and 26.3% of the men: out of 100 each, about 9 and 26. It never saw the sex, but other columns, such as occupation and relationship,
+# give it away. The difference between the two bars is called the **gap**: here 17.7 percentage points, or about 0.18.
 
 # %% tags=["claims"]
 women, men = picked_share
 assert len(data) == 48_842 and round(men - women, 2) == 0.18
 assert (round(100 * women), round(100 * men)) == (9, 26)
+assert [round(100 * share, 1) for share in (women, men, men - women)] == [8.6, 26.3, 17.7]
 
 # %% [markdown]
 # ### Exercise 1 (recall): the gap

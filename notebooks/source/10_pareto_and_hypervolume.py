@@ -378,7 +378,7 @@ ax.set(xlim=(0.75, 0.86), ylim=(0.7, 1.01))
 ax.set_title("pairs of thresholds on Adult")
 
 # %% [markdown]
-# Each grey dot is a setting. With one threshold (orange), the only way to close the gap is to refuse nearly everybody. With two (blue), the gap all but closes at an accuracy of 0.83, two points
+# Each grey dot is a setting. With one threshold (orange), the gap closes only by refusing nearly everybody, or, far off to the left, by accepting them. With two (blue), the gap all but closes at an accuracy of 0.83, two points
 # below the best. That is a large difference. Does hypervolume see it? We measure from $(0, 0)$, and then from the majority rate and a fairness of 0.8.
 
 # %%
@@ -416,6 +416,7 @@ assert (
     len(lender.people) == 18_071 and round(lender.majority, 2) == 0.76 and len(settings) == 10_201
 )
 assert round(best[best[:, 1] > 0.99, 0].max(), 2) == 0.83 and round(best[:, 0].max(), 2) == 0.85
+assert shared[0, 1] > 0.99 and shared[0, 0] < 0.3
 assert shared[shared[:, 1] > 0.99, 0].max() < lender.majority + 0.015
 assert abs(shares.iloc[0, 0] - 0.9) < 0.01 and abs(shares.iloc[1, 0] - 0.99) < 0.01
 assert shares.iloc[0, 1] == 0 and 0.72 < shares.iloc[1, 1] < 0.78
