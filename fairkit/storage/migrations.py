@@ -1,6 +1,8 @@
 """All that the saved encoders and the pickles of earlier releases need in order to open."""
 
 import sys
+import warnings
+from collections.abc import Iterable
 from functools import partial
 from pkgutil import resolve_name
 from types import ModuleType
@@ -9,6 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from fairkit.certificate import Certificate
 from fairkit.datasets.fingerprint import Fingerprint
 from fairkit.encoders import CellEncoder, FairTree, rules
 from fairkit.encoders.boosting import Booster, Trees
@@ -20,6 +23,7 @@ from fairkit.encoders.merging import MergedNodes
 from fairkit.encoders.score_columns import GroupModel, Scores
 from fairkit.encoders.splits import Question
 from fairkit.encoders.state import untagged
+from fairkit.support.errors import CertificateWarning
 
 Stored = dict[str, Any]
 
@@ -200,11 +204,34 @@ class _Refitted:
         return "This result has no certificate, since its encoder was fitted again."
 
 
+class _Void:
+    """A certificate, or a result, whose own `cautions` make its claim void. It only holds data."""
+
+    cautions: list[str]
+
+    def __repr__(self) -> str:
+        return " ".join(["This pickled certificate is void: certify again.", *self.cautions])
+
+
+def _void_if_cautioned(thing: Any, cautions: Iterable[str]) -> None:
+    if voiding := voiding_cautions({"warnings": list(cautions)}):
+        object.__setattr__(thing, "__class__", _Void)
+        thing.cautions = voiding
+        warnings.warn(repr(thing), CertificateWarning, stacklevel=1)
+
+
+def _unpickle_certificate(certificate: Certificate, stored: Stored) -> None:
+    vars(certificate).update(stored)
+    _void_if_cautioned(certificate, certificate.cautions)
+
+
 def unpickle_result(result: Any, stored: Stored) -> None:
     """An older `Tuned` or `Audit` has a `digest` only if its encoder had changed since."""
     result.__dict__.update({k: v for k, v in stored.items() if k not in ("digest", "doubt")})
     if hasattr(stored.get("data"), "kept"):  # A file's rows all had labels then.
         vars(result.data).setdefault("all_kept", result.data.kept)
+        _void_if_cautioned(result.certificate, result.data.cautions)
+    _void_if_cautioned(result, result.certificate.cautions)
     if stored.get("digest"):
         del result.__dict__["certificate"]
         object.__setattr__(result, "__class__", _Refitted)
@@ -224,3 +251,4 @@ def _unpickle_encoder(encoder: CellEncoder, stored: Stored) -> None:
 
 _unpickle_versioned = CellEncoder.__setstate__
 CellEncoder.__setstate__ = _unpickle_encoder  # type: ignore[assignment]
+Certificate.__setstate__ = _unpickle_certificate  # type: ignore[attr-defined]

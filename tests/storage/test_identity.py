@@ -2,6 +2,7 @@
 
 import copy
 import dataclasses
+import gzip
 import json
 import pickle
 from pathlib import Path
@@ -162,16 +163,40 @@ def test_a_file_of_version_1_with_another_fits_certificate(fact, tmp_path, capsy
     assert "encoded rows" in printed and "confidence" not in printed
 
 
+VOIDING = COPIES, RECURRING, SHIFTED = [
+    "Do not rely on this bound: 1,650 of the 1,800 rows are copies of another row, far more.",
+    "The column 'id' has only 150 different values in 1,800 rows. If it names people, some "
+    "occur more than once, and no bound or interval holds: say --person id (person='id').",
+    "The held-out rows are unlike the encoder's training rows: cell 0 has 90% of them, and had "
+    "10% in training. The bound holds only for rows like the held-out ones.",
+]
+
+
+@pytest.mark.skipif(pd.__version__ < "3", reason="pickled with pandas 3")
 @pytest.mark.parametrize(
-    "caution",
-    [
-        "Do not rely on this bound: 1,650 of the 1,800 rows are copies of another row, far more.",
-        "The column 'id' has only 150 different values in 1,800 rows. If it names people, some "
-        "occur more than once, and no bound or interval holds: say --person id (person='id').",
-        "The held-out rows are unlike the encoder's training rows: cell 0 has 90% of them, and had "
-        "10% in training. The bound holds only for rows like the held-out ones.",
-    ],
+    "name, caution",
+    [("audit", COPIES), ("audit", RECURRING), ("audit", SHIFTED), ("tuned", COPIES)],
 )
+def test_a_released_pickle_that_its_own_caution_voids_claims_nothing(name, caution):
+    path = RELEASE.with_name("3385f07") / f"pickles/{name}.pickle.gz"
+    result = pickle.loads(gzip.decompress(path.read_bytes()))
+    assert "confidence" in repr(result)
+    if caution == RECURRING:  # That release kept this one with the file, not with the certificate.
+        vars(result.data).update(kept=pd.DataFrame(), cautions=[caution])
+    else:
+        vars(result.certificate).update(cautions=(caution,))
+        with pytest.warns(fk.CertificateWarning, match="is void"):
+            assert not hasattr(pickled(result.certificate), "claim")
+    with pytest.warns(fk.CertificateWarning, match="is void"):
+        opened = pickled(result)
+    for thing in (opened, opened.certificate, pickled(opened)):
+        assert caution in repr(thing) and "confidence" not in repr(thing)
+        assert not any(hasattr(thing, name) for name in ("claim", "verdict", "save", "_repr_html_"))
+    assert opened.encoder.describe() == result.encoder.describe()
+    assert (opened.certificate.counts == result.certificate.counts).all()
+
+
+@pytest.mark.parametrize("caution", VOIDING)
 def test_a_released_claim_that_its_own_caution_voids_is_withheld(caution, tmp_path, capsys):
     release, old, again = RELEASE.with_name("3385f07"), tmp_path / "old.json", tmp_path / "new.json"
     document = json.loads((release / "from-command.json").read_bytes())
