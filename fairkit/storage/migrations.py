@@ -216,7 +216,8 @@ class _Void:
 def _void_if_cautioned(thing: Any, cautions: Iterable[str]) -> None:
     if voiding := voiding_cautions({"warnings": list(cautions)}):
         object.__setattr__(thing, "__class__", _Void)
-        thing.cautions = voiding
+        data = {name: value for name, value in vars(thing).items() if not name.startswith("_")}
+        thing.__dict__ = data | {"cautions": voiding}  # The rest was computed by its methods.
         warnings.warn(repr(thing), CertificateWarning, stacklevel=1)
 
 
