@@ -64,6 +64,11 @@ class Metric:
         """
         if not self.uses_label:
             return [list(range(len(labels)))]
+        if len(labels) < len(self.rates):
+            raise InputError(
+                f"Every row is labelled {labels[0]!r}, so one of the rates for {self.name} is "
+                "undefined. Use rows of both labels."
+            )
         if positive is None and len(self.rates) == 1:
             raise InputError(
                 f"{self.title} looks at the rows with one label, and it is not clear which of "
@@ -170,10 +175,6 @@ def gap(
     0.5
     """
     counts, labels, groups = _counted(y_true, y_pred, sensitive_features)
-    if len(labels) < len(named(metric).rates):
-        raise InputError(
-            f"Every row is labelled {labels[0]!r}, so one of the rates for {metric} is undefined."
-        )
     gaps = []
     for counted in conditions(metric, labels, inputs.positive_of(labels, positive)):
         sizes = counts[counted].sum(axis=(0, 1))

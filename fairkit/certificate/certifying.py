@@ -92,11 +92,10 @@ def certify(
     metrics.conditions(metric, labels, positive)
 
     # Refuse what would void the bound. Copies among the training rows harm only the lemmas.
-    X = preconditions.encoder_input(encoder, held_out.X)
-    checked = preconditions.check_unseen(encoder, train, held_out, X)
+    checked = preconditions.check_unseen(encoder, train, held_out)
     if not assume_independent:
         diagnostics.check_independent(everyone, None if method == "lemmas" else part > 0)
-    cells = preconditions.cells_of(final, X, len(held_out))
+    cells = preconditions.cells_of(encoder, held_out.X, len(held_out))
     known = held_out.y.notna().to_numpy()
     if isinstance(final, ClassifierCells):
         misuse.check_classifier(encoder, cells[known], held_out.y[known], everyone)

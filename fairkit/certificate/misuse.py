@@ -10,8 +10,8 @@ from sklearn.base import BaseEstimator
 from sklearn.ensemble import ExtraTreesClassifier, RandomForestClassifier
 from sklearn.pipeline import Pipeline
 
-from fairkit.certificate import preconditions
 from fairkit.certificate.diagnostics import share_shift
+from fairkit.certificate.preconditions import applied, final_encoder, trained_on
 from fairkit.datasets import Dataset, inputs
 from fairkit.support.errors import InputError, Option
 
@@ -24,7 +24,7 @@ _OTHER_SCALE = (
 
 def check_classifier(model: Any, cells: np.ndarray, truth: pd.Series, everyone: Dataset) -> None:
     """Refuse a `ClassifierCells` that gives the held-out rows these `cells` for a wrong reason."""
-    final: Any = preconditions.final_encoder(model)
+    final: Any = final_encoder(model)
     labels, classes = inputs.distinct(truth), list(getattr(final.model, "classes_", []))
     if len(labels) < 2:
         return
@@ -56,7 +56,7 @@ def check_classifier(model: Any, cells: np.ndarray, truth: pd.Series, everyone: 
     rows = everyone.take(everyone.y.notna())
     rows = rows.sample(min(len(rows), _TRIED_ROWS))
     y = inputs.numbered(rows.y, labels)
-    raw = _cells(model, rows.X) == y
+    raw = applied(model, rows.X) == y
     for scaled in _cells_when_scaled(model, rows.X):
         # Another threshold trades accuracy against balanced accuracy. The right scale gains both.
         gain = pd.Series((scaled == y) - raw.astype(float)).groupby(y)
@@ -71,7 +71,7 @@ def check_classifier(model: Any, cells: np.ndarray, truth: pd.Series, everyone: 
 
 def check_shift(model: Any, cells: np.ndarray, train: Dataset, rows: Dataset) -> tuple[str, ...]:
     """Refuse `rows` on another scale than the training rows. Another population is a caution."""
-    final = preconditions.final_encoder(model)
+    final = final_encoder(model)
     if not hasattr(final, "cell_counts_"):
         return ()
     trained = final.cell_counts_.sum(axis=(1, 2))
@@ -96,7 +96,7 @@ def check_shift(model: Any, cells: np.ndarray, train: Dataset, rows: Dataset) ->
         f"{now[cell]:.0%} of them, and had {before[cell]:.0%} in training."
     )
     # No change of population moves the training rows themselves, or is undone by scaling.
-    moved = preconditions.trained_on(final, train) and shift(_cells(model, train.X))
+    moved = trained_on(final, train) and shift(applied(model, train.X))
     restored = (shift(scaled) is None for scaled in _cells_when_scaled(model, rows.X))
     if moved or (distance > 0.25 and (now.max() > 0.99 or any(restored))):
         raise InputError(f"{unlike} {_OTHER_SCALE}")
@@ -110,10 +110,6 @@ def _training_size(model: Any) -> float | None:
     return model.tree_.weighted_n_node_samples[0] if hasattr(model, "tree_") else None
 
 
-def _cells(model: Any, X: pd.DataFrame) -> np.ndarray:
-    return preconditions.final_encoder(model).apply(preconditions.encoder_input(model, X))
-
-
 def _cells_when_scaled(model: Any, X: pd.DataFrame) -> list[np.ndarray]:
     """The cells of the rows with their numbers standardised, and with them scaled to [0, 1]."""
     numbers = X.select_dtypes("number").astype(float)
@@ -123,5 +119,5 @@ def _cells_when_scaled(model: Any, X: pd.DataFrame) -> list[np.ndarray]:
         scaled[numbers.columns] = (numbers - centre) / spread.where(spread > 0, 1)
         # A model that cannot read such numbers was not fitted on them.
         with suppress(ValueError), warnings.catch_warnings(action="ignore"):
-            found.append(_cells(model, scaled))
+            found.append(applied(model, scaled))
     return found

@@ -9,7 +9,7 @@ from sklearn.pipeline import Pipeline
 from fairkit.datasets import Dataset, Split
 from fairkit.datasets.dataset import joined
 from fairkit.datasets.fingerprint import has_repeats
-from fairkit.encoders import Encoder
+from fairkit.encoders import ENCODERS, Encoder
 from fairkit.support import checks
 from fairkit.support.errors import InputError
 
@@ -52,20 +52,25 @@ def encoder_input(model: Encoder | Pipeline, X: pd.DataFrame) -> Any:
     return X
 
 
-def cells_of(encoder: Encoder, X: Any, n_rows: int) -> np.ndarray:
-    """The cell of each row."""
-    cells = np.asarray(encoder.apply(X))
-    if cells.shape != (n_rows,) or not np.isin(cells, np.arange(encoder.n_cells_)).all():
+def applied(model: Encoder | Pipeline, X: Any) -> np.ndarray:
+    """What `model` gives as the cell of each row."""
+    return np.asarray(final_encoder(model).apply(encoder_input(model, X)))
+
+
+def cells_of(model: Encoder | Pipeline, X: Any, n_rows: int) -> np.ndarray:
+    """The cell of each row, if it is one of the model's cells and depends on that row alone."""
+    cells, n_cells = applied(model, X), final_encoder(model).n_cells_
+    if cells.shape != (n_rows,) or not np.isin(cells, np.arange(n_cells)).all():
         raise InputError(
             "The encoder's `apply` must give each row one whole number from 0 to "
-            f"{encoder.n_cells_ - 1}, which is n_cells_ − 1."
+            f"{n_cells - 1}, which is n_cells_ − 1."
         )
     cells = cells.astype(np.intp)
-    if not hasattr(encoder, "overlap") and n_rows and hasattr(X, "take"):
+    if type(model) not in ENCODERS.values() and n_rows and hasattr(X, "take"):
         # Ask again about the rows of the largest cell alone, in another order.
         largest = np.bincount(cells).argmax()
         again = np.random.default_rng(0).permutation(np.flatnonzero(cells == largest))
-        if (np.asarray(encoder.apply(X.take(again, axis=0))) != largest).any():
+        if (applied(model, X.take(again, axis=0)) != largest).any():
             raise InputError(
                 "The model placed some rows differently a second time. A certificate needs a fixed "
                 "cell for each row: draw no random numbers, and use nothing of the other rows, "
@@ -122,12 +127,9 @@ def trained_on(encoder: Encoder, data: Dataset) -> bool:
     return sorted(learnt[learnt > 0]) == sorted(found[found > 0])
 
 
-def check_unseen(model: Encoder | Pipeline, train: Dataset, held_out: Dataset, X: Any) -> bool:
-    """Refuse held-out rows that are no fresh sample. Return whether that could be checked.
-
-    `X` holds the held-out rows as the final encoder receives them.
-    """
-    encoder = final_encoder(model)
+def check_unseen(model: Encoder | Pipeline, train: Dataset, held_out: Dataset) -> bool:
+    """Refuse held-out rows that are no fresh sample. Return whether that could be checked."""
+    encoder, X = final_encoder(model), encoder_input(model, held_out.X)
     overlap_of = getattr(encoder, "overlap", lambda rows: "unknown")
     overlap = overlap_of(X if isinstance(X, pd.DataFrame) else pd.DataFrame(X, held_out.X.index))
     if overlap == "some" or (len(train) and trained_on(encoder, joined(train, held_out))):

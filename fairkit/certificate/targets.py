@@ -33,6 +33,8 @@ LABEL_FLOORS = ("true_positive_rate", "precision", "accuracy")
 class Target:
     """The `value` that was asked for, and the certified `limit`: upper for the gap, else lower.
 
+    With `labelled_only`, the limit leaves out people without a label, whom the gap's covers.
+
     Examples
     --------
     >>> from fairkit.certificate import Certificate, targets
@@ -46,6 +48,7 @@ class Target:
     name: str
     value: float
     limit: float
+    labelled_only: bool = False
 
     @property
     def slack(self) -> float:
@@ -58,7 +61,8 @@ class Target:
 
     def __str__(self) -> str:
         side, shown = ("most", rounded_up) if self.name == "max_bound" else ("least", rounded_down)
-        return f"{TITLES[self.name]} is at {side} {shown(self.limit)} (target {self.value:g})"
+        title = TITLES[self.name] + " among people with a recorded label" * self.labelled_only
+        return f"{title} is at {side} {shown(self.limit)} (target {self.value:g})"
 
 
 def asked(
@@ -76,7 +80,11 @@ def tested(
     values: Mapping[str, float], certificate: Certificate, accepted: ArrayLike | None = None
 ) -> tuple[Target, ...]:
     """Each target with its limit. Floors need `accepted`, a True or False for each cell."""
-    return tuple(Target(name, x, limit(name, certificate, accepted)) for name, x in values.items())
+    unlabelled = bool(certificate.rows > certificate.held_out_counts.sum())
+    return tuple(
+        Target(name, x, limit(name, certificate, accepted), unlabelled and name in LABEL_FLOORS)
+        for name, x in values.items()
+    )
 
 
 def limit(name: str, certificate: Certificate, accepted: ArrayLike | None = None) -> float:

@@ -10,7 +10,7 @@ from scipy.stats import binom
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import MinMaxScaler, StandardScaler
+from sklearn.preprocessing import FunctionTransformer, MinMaxScaler, StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 
 import fairkit as fk
@@ -340,6 +340,30 @@ def test_a_cell_that_depends_on_the_other_rows_is_refused():
 
     with pytest.raises(fk.InputError, match="quantiles"):
         fk.certify(AboveMedian(), draw(500, 0))
+
+
+def test_so_is_one_that_does_through_a_pipeline_or_a_subclass(fit):
+    class Centred(fk.FairTree):
+        def _features(self, values):
+            return [column - np.mean(column) + 50 for column in values]
+
+    split = draw(1000, 0).split()
+    X, y, s = split.train.X, split.train.y, split.train.s
+    ranked = make_pipeline(FunctionTransformer(lambda X: X.rank(pct=True)), fk.FairTree(2, 0))
+    for model in (
+        ranked.fit(X, y, fairtree__sensitive_features=s),
+        fit(Centred(2, 0), split.train),
+    ):
+        with pytest.raises(fk.InputError, match="quantiles"):
+            fk.certify(model, split)
+
+
+def test_equalized_odds_is_not_certified_from_one_label():
+    rows = draw(1000, 0)
+    rows = rows.take(rows.y == 0)
+    assert fk.certify(Above50(), rows, "equalized_odds").bound == 1
+    with pytest.raises(fk.InputError, match="Every row is labelled 0"):
+        fk.certify(Above50(), fk.Dataset(rows.X, rows.y, rows.s), "equalized_odds")
 
 
 def selectively_labelled(seed, person=None):

@@ -43,6 +43,14 @@ def test_a_floor_moves_the_share_that_is_accepted(encoder):
     assert best.targets[1].limit == chosen.ratio_bound and str(best.targets[2]) in best.verdict[1]
 
 
+def test_a_floor_that_needs_the_label_says_if_some_people_have_none():
+    data, floors = sample(4000), {"accuracy": 0.3, "selection_rate": 0.02}
+    data = fk.Dataset(data.X, data.y.mask(data.X.skill < 2), data.s, allow_unlabelled=True)
+    best = fk.tune(data, 0.3, at_least=floors, encoder="tree", **QUICK | {"n_trials": 2})
+    assert ["recorded label" in str(each) for each in best.targets] == [False, True, False]
+    assert "recorded label" in best.verdict[1] and "recorded label" not in best.verdict[0]
+
+
 def test_a_miss_names_the_target_that_failed():
     with pytest.raises(
         fk.TargetMissed, match=r"precision is at least 0\.\d+ \(target 0.9\)"
