@@ -33,8 +33,7 @@ def choices(
         ax.axvline(100 * max_bound, color=RED, linestyle="--", linewidth=1, label="target")
     if judged_by == "accuracy":
         ax.yaxis.set_major_formatter(PercentFormatter(1))
-    ax.set_xlim(left=0)
     ax.spines[["top", "right"]].set_visible(False)
     ax.legend(loc="upper center", bbox_to_anchor=(0.5, -0.2), frameon=False)
     merit = judged_by.replace("auc", "AUC")
-    return finish(ax, xlabel="bound on the gap (percentage points)", ylabel=merit)
+    return finish(ax, xlim=(0, None), xlabel="bound on the gap (percentage points)", ylabel=merit)

@@ -1,12 +1,9 @@
 """Pictures of how a tree's leaves are merged into cells."""
 
-from typing import Any
-
-import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from fairkit.plots.style import GREEN, GREY, PURPLE, axes, literal
+from fairkit.plots.style import GREEN, GREY, PURPLE, axes, finish, literal
 
 _STEPS = {
     "1. Grow": "regression trees for the target y − λu",
@@ -29,9 +26,8 @@ def steps(ax: Axes | None = None) -> Axes:
     for name, middle, height in [("training\nrows", 1, 2.62), ("held-out rows", 3, 0.62)]:
         ax.barh(middle, 1.8, height, color="white", edgecolor=GREY)
         ax.text(0.9, middle, name, ha="center", va="center")
-    ax.set(xlim=(-0.05, 10), ylim=(3.4, -0.4))
     ax.set_axis_off()
-    return ax
+    return finish(ax, xlim=(-0.05, 10), ylim=(3.4, -0.4))
 
 
 def boundary(leaves: pd.DataFrame, multiplier: float, ax: Axes | None = None) -> Axes:
@@ -44,24 +40,18 @@ def boundary(leaves: pd.DataFrame, multiplier: float, ax: Axes | None = None) ->
     area = 15 + 1200 * leaves["people"] / leaves["people"].sum()
     kinds = [("accepted", accepted, GREEN, "o"), ("refused", ~accepted, PURPLE, "s")]
     for name, rows, colour, marker in kinds:
-        style: dict[str, Any] = {"color": colour, "marker": marker, "alpha": 0.7}
+        style: dict = {"color": colour, "marker": marker, "alpha": 0.7}
         ax.scatter(leaves["u"][rows], leaves["r"][rows], area[rows], **style)
         ax.scatter([], [], label=name, **style)
     for name, u, r, size in zip(leaves.index, leaves["u"], leaves["r"], area, strict=True):
         if isinstance(name, str):
-            beside = (3 + np.sqrt(size) / 2, 0)
-            ax.annotate(
-                literal(name), (u, r), beside, textcoords="offset points", va="center", size="small"
-            )
+            beside: dict = {"xytext": (3 + size**0.5 / 2, 0), "textcoords": "offset points"}
+            ax.annotate(literal(name), (u, r), va="center", size="small", **beside)
     ax.axline((0, 0.5), slope=multiplier, color=GREY, label=f"r − λu = ½, at λ = {multiplier:g}")
-    ax.set(
-        xlabel="mean u of the leaf (below 0: too many women; above 0: too many men)",
-        ylabel="label rate r of the leaf",
-        xlim=(leaves["u"].min() - 0.4, leaves["u"].max() + 1),
-        ylim=(-0.08, 1.08),
-    )
     ax.legend(loc="upper center", bbox_to_anchor=(0.5, -0.17), ncols=3)
-    return ax
+    ax.set_xlabel("mean u of the leaf (below 0: too many women; above 0: too many men)")
+    xlim = leaves["u"].min() - 0.4, leaves["u"].max() + 1
+    return finish(ax, xlim=xlim, ylim=(-0.08, 1.08), ylabel="label rate r of the leaf")
 
 
 def _arrow(ax: Axes, start: tuple[float, float], end: tuple[float, float]) -> None:

@@ -10,7 +10,6 @@ from matplotlib.axes import Axes
 from numpy.typing import ArrayLike
 
 from fairkit.mobo import non_dominated
-from fairkit.plots import style
 from fairkit.plots.style import BLUE, GREY, ORANGE, PALETTE, axes, finish, literal, series_style
 
 
@@ -53,8 +52,7 @@ def gains(
     for (name, point), marker in zip(new.items(), cycle("D^sv")):
         ax = covered([point], ref_point, ax, color=ORANGE, alpha=0.45)
         ax.plot(*point, marker, color=ORANGE, mec="black", zorder=4, label=literal(name))
-    style.legend_beside(ax)
-    return hypervolume(table, ref_point, ax)
+    return hypervolume(table, ref_point, finish(ax, "beside"))
 
 
 def boxes(table: pd.DataFrame, edges: np.ndarray, ax: Axes | None = None) -> Axes:
@@ -79,8 +77,7 @@ def clouds(
     if background is not None:
         ax.plot(*np.asarray(background).T, ".", color="0.85", ms=3, label="all configurations")
     for n, (name, points) in enumerate(sets.items()):
-        x, y = np.asarray(points).T
-        ax.plot(x, y, label=literal(name), ls="", markersize=5, mfc="none", **series_style(n))
+        ax.plot(*np.asarray(points).T, ls="", markersize=5, mfc="none", **series_style(n, name))
     return finish(ax, "beside", xlabel=labels[0], ylabel=labels[1])
 
 
@@ -96,7 +93,7 @@ def progress(
     for n, (name, table) in enumerate(runs.items()):
         low, median, high = np.quantile(np.asarray(table)[:, first - 1 :], [0.25, 0.5, 0.75], 0)
         steps = np.arange(len(median)) + first
-        ax.plot(steps, median, label=literal(name), markersize=4, **series_style(n))
+        ax.plot(steps, median, markersize=4, **series_style(n, name))
         ax.fill_between(steps, low, high, color=PALETTE[n], alpha=0.15, linewidth=0)
     ax.locator_params(axis="x", integer=True)
     return finish(ax, "lower right", xlabel="evaluations", ylabel=ylabel)

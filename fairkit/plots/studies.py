@@ -7,12 +7,12 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator
 
 from fairkit.experiments.thesis.comparison import METHOD, SCORES
 from fairkit.mobo import Study, non_dominated
 from fairkit.plots import style
-from fairkit.plots.style import BLUE, GREEN, GREY, MARKERS, ORANGE, RED, axes, literal
+from fairkit.plots.style import BLUE, GREEN, GREY, MARKERS, ORANGE, RED, axes, finish, literal
 from fairkit.support import checks
 
 NAMES = {"qehvi": "qEHVI", "qnehvi": "qNEHVI", "qnparego": "qNParEGO", "random": "random"}
@@ -46,9 +46,7 @@ def front(study: Study, x: str | None = None, y: str | None = None, ax: Axes | N
             if name in limits:
                 label = literal(f"{name} {words} {limits[name]:g}")
                 line(limits[name], color=GREY, linestyle="--", label=label)
-    ax.set(xlabel=literal(x), ylabel=literal(y))
-    ax.legend()
-    return ax
+    return finish(ax, "best", xlabel=literal(x), ylabel=literal(y))
 
 
 def hypervolumes(
@@ -58,7 +56,7 @@ def hypervolumes(
     ax = axes(ax)
     named = {"search": studies} if isinstance(studies, Study) else studies
     for i, (name, repeats) in enumerate(named.items()):
-        look = _line(literal(NAMES.get(name, name)), i)
+        look = _line(NAMES.get(name, name), i)
         for study in [repeats] if isinstance(repeats, Study) else repeats:
             volumes = study.hypervolumes()
             ax.step(volumes.index, volumes, where="post", **look)
@@ -91,9 +89,7 @@ def fronts(trials: pd.DataFrame, ax: Axes | None = None) -> Axes:
         searches = rows.groupby("repeat")[SCORES]
         best = pd.concat(scores[non_dominated(scores)] for _, scores in searches)
         ax.plot(best.accuracy, best.fairness, ls="", mfc="none", alpha=0.7, **_line(label, i))
-    ax.set(xlabel="accuracy", ylabel="fairness (1 − gap)")
-    ax.legend()
-    return ax
+    return finish(ax, "best", xlabel="accuracy", ylabel="fairness (1 − gap)")
 
 
 def win_rates(summary: pd.DataFrame, ax: Axes | None = None) -> Axes:
@@ -111,7 +107,7 @@ def win_rates(summary: pd.DataFrame, ax: Axes | None = None) -> Axes:
     ax.axvline(0.5, color=GREY, linestyle="--", linewidth=1)
     style.label_rows(ax, methods)
     ax.set(xlim=(0, 1), xlabel="wins against random search")
-    ax.xaxis.set_major_formatter(PercentFormatter(1))
+    style.percent(ax.xaxis)
     return style.legend_beside(ax, title="hypervolume", fontsize="small")
 
 
@@ -135,10 +131,9 @@ def landscape(
     ax = axes(ax)
     x = trainings[checks.one_of("setting", setting, trainings.columns.drop(SCORES))]
     ax.scatter(x, trainings[checks.one_of("score", score, SCORES)], s=10, color=BLUE)
-    ax.set(xlabel=setting, ylabel=score)
     if setting == "lr":
-        ax.set(xlabel="learning rate", xscale="log")
-    return ax
+        return finish(ax, xlabel="learning rate", xscale="log", ylabel=score)
+    return finish(ax, xlabel=setting, ylabel=score)
 
 
 def _labels(table: pd.DataFrame) -> pd.Series:
@@ -152,12 +147,10 @@ def _labels(table: pd.DataFrame) -> pd.Series:
 
 def _line(label: str, i: int) -> dict:
     """How to draw the method with this label. An acquisition has one colour in every figure."""
-    line = style.series_style(i) | {"label": label, "markersize": 4}
-    return line | {"color": _COLOURS.get(label, line["color"])}
+    line = style.series_style(i, label)
+    return line | {"color": _COLOURS.get(label, line["color"]), "markersize": 4}
 
 
 def _by_evaluation(ax: Axes, ylabel: str) -> Axes:
-    ax.set(xlabel="evaluations", ylabel=ylabel)
     ax.xaxis.set_major_locator(MaxNLocator(integer=True))
-    ax.legend()
-    return ax
+    return finish(ax, "best", xlabel="evaluations", ylabel=ylabel)

@@ -74,9 +74,9 @@ def percent(axis: Axis, round_ticks: bool = False) -> None:
         axis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10]))
 
 
-def legend_beside(ax: Axes, *entries: Any, **options: Any) -> Axes:
+def legend_beside(ax: Axes, **options: Any) -> Axes:
     """Put the legend to the right of `ax`, where it hides nothing."""
-    ax.legend(*entries, **_OUTSIDE["beside"] | options)
+    ax.legend(**_OUTSIDE["beside"] | options)
     return ax
 
 
@@ -103,9 +103,10 @@ def share_bars(ax: Axes, shares: pd.DataFrame, round_ticks: bool = False) -> lis
     return grouped_bars(ax.bar, shares)
 
 
-def series_style(n: int) -> dict[str, Any]:
-    """The colour and marker of the series with this number."""
-    return {"color": PALETTE[n % len(PALETTE)], "marker": MARKERS[n % len(MARKERS)]}
+def series_style(n: int, name: Any = None) -> dict[str, Any]:
+    """The colour and marker of the series with this number, and its `name` for the legend."""
+    style = {"color": PALETTE[n % len(PALETTE)], "marker": MARKERS[n % len(MARKERS)]}
+    return style if name is None else style | {"label": literal(name)}
 
 
 def literal(text: Any) -> str:

@@ -8,7 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import PercentFormatter
 from numpy.typing import ArrayLike
 
-from fairkit.plots.style import GREY, axes, finish, literal, series_style
+from fairkit.plots.style import GREY, axes, finish, series_style
 
 _FEW = 20  # A score with more values than this is drawn as a line.
 
@@ -23,7 +23,7 @@ def threshold_gaps(
         accepted, sizes = by_group.cumsum().to_numpy(), by_group.sum().to_numpy()
         style = {"ls": ""} if len(accepted) <= _FEW else {"markevery": 0.15}
         share, gap = accepted.sum(axis=1) / sizes.sum(), np.ptp(accepted / sizes, axis=1)
-        ax.plot(share, gap, label=literal(name), **series_style(n), **style)
+        ax.plot(share, gap, **series_style(n, name), **style)
     ax.axhline(limit, color=GREY, ls="--", lw=1, label=f"limit of {limit:g}")
     ax.xaxis.set_major_formatter(PercentFormatter(1))
     ax.set_xlabel("share of everybody that the threshold accepts")

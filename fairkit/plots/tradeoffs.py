@@ -1,6 +1,5 @@
 """Accuracy against unfairness, and how both change with the rows."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -25,23 +24,17 @@ _LINES = {
     "balanced, tasks known": ("black", "", "-"),
     NO_ENCODER: ("black", "*", ""),
 } | {name: (PALETTE[n], MARKERS[n], "-") for n, name in enumerate(_RIVALS, start=1)}
-METHODS = list(_LINES)
 
 
-def fronts(
-    points: pd.DataFrame,
-    methods: Sequence[str] = METHODS,
-    max_gap: float = 0.25,
-    ax: Axes | None = None,
-) -> Axes:
+def fronts(points: pd.DataFrame, max_gap: float = 0.25, ax: Axes | None = None) -> Axes:
     """The front of each method. `points` comes from `sweep`, or from a "tradeoff" run."""
     ax = axes(ax, WIDE)
     curves = with_bounds(points if "method" in points else points.assign(method="FARE"))
-    for method in methods:
+    for method, look in _LINES.items():
         own = curves[curves["method"] == method]
         if len(own):
             label = "FARE, measured" if method == "FARE" else method
-            _steps(ax, front(own), max_gap, label, *_LINES[method])
+            _steps(ax, front(own), max_gap, label, *look)
     return _labelled(ax, max_gap, "parity gap: measured, or its bound")
 
 
@@ -79,7 +72,7 @@ def accuracy_by_size(table: pd.DataFrame, ax: Axes | None = None) -> Axes:
     """The accuracy of each encoder of a "data_size" run against the rows."""
     ax = axes(ax, WIDE)
     for i, (encoder, own) in enumerate(table.groupby("encoder")):
-        ax.plot(own["rows"], own["accuracy"], label=encoder, **style.series_style(i))
+        ax.plot(own["rows"], own["accuracy"], **style.series_style(i, encoder))
     return _by_rows(ax, table["rows"], ylabel="accuracy")
 
 

@@ -1,7 +1,8 @@
 """A fair tree or a rule encoder as an outline, with each cell's labels and groups beside it."""
 
 import textwrap
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -9,7 +10,7 @@ from matplotlib.patches import Patch
 
 from fairkit.encoders import FairTree, RuleEncoder
 from fairkit.encoders.rules import condition
-from fairkit.plots.style import GREY, PALETTE, axes, literal
+from fairkit.plots.style import GREY, PALETTE, axes, finish, literal
 from fairkit.support import checks
 
 MAX_CELLS = 50
@@ -22,16 +23,6 @@ _TEXT: dict[str, Any] = {"va": "center", "fontsize": 9}
 _OVER_THE_DOTS = {"color": "white", "pad": 1}
 
 
-class _Entry(NamedTuple):
-    """A node as it is drawn: `text` starts on `line`, and its parent's text ends on `parent`."""
-
-    node: int
-    depth: int
-    line: int
-    parent: int
-    text: list[str]
-
-
 def outline(tree: FairTree | RuleEncoder, ax: Axes | None = None) -> Axes:
     """An entry for each node. A leaf's bars show its training rows by label and by group.
 
@@ -39,17 +30,18 @@ def outline(tree: FairTree | RuleEncoder, ax: Axes | None = None) -> Axes:
     A condition is cut short after three lines; `tree.describe()` has it in full.
     """
     checks.within_limit(tree.n_cells_, MAX_CELLS, "cells to draw", "Draw tree.prune(20).")
-    nodes, entries = tree.nodes_, _entries(tree)
+    nodes, entries = tree.nodes_, list(_entries(tree))
     merged = list(tree.cell_counts_) if tree.n_cells_ < len(nodes.leaves()) else []
-    tree_lines = sum(len(entry.text) for entry in entries)
+    tree_lines = sum(len(text) for _, _, text in entries)
     n_lines = tree_lines + (len(merged) and len(merged) + 1)
     ax = axes(ax, size=(WIDTH, 0.9 + 0.2 * n_lines))
     cell_of = dict(zip(nodes.leaves(), nodes.leaf_cells(), strict=True))
 
-    for node, depth, line, parent, text in entries:
-        x = _INDENT * depth
+    line, ends = 0, {}  # For each depth, the lower edge of its latest entry.
+    for node, depth, text in entries:
+        x, ends[depth] = _INDENT * depth, line + len(text) - 0.5
         if depth:
-            ax.plot([x - 0.014, x - 0.014, x - 0.004], [parent + 0.5, line, line], GREY, lw=0.8)
+            ax.plot([x - 0.014, x - 0.014, x - 0.004], [ends[depth - 1], line, line], GREY, lw=0.8)
         for below, words in enumerate(text):
             ax.text(x, line + below, literal(words), bbox=_OVER_THE_DOTS, **_TEXT)
         if node in cell_of:
@@ -57,6 +49,7 @@ def outline(tree: FairTree | RuleEncoder, ax: Axes | None = None) -> Axes:
             ax.text(_CELL, line, f"cell {cell_of[node]}", **_TEXT)
         if node in cell_of or node == 0:
             _bars(ax, line, nodes.counts[node])
+        line += len(text)
 
     for cell, counts in enumerate(merged):
         line, share = tree_lines + 1 + cell, counts.sum() / nodes.counts[0].sum()
@@ -76,32 +69,25 @@ def outline(tree: FairTree | RuleEncoder, ax: Axes | None = None) -> Axes:
         for n, group in enumerate(tree.groups_)
     ]
     ax.legend(handles=keys, loc="upper right", bbox_to_anchor=(1, 0), ncols=min(len(keys), 5))
-    ax.set(xlim=(0, 1.005), ylim=(n_lines - 0.4, -2.5))
     ax.set_axis_off()
-    return ax
+    return finish(ax, xlim=(0, 1.005), ylim=(n_lines - 0.4, -2.5))
 
 
-def _entries(tree: FairTree | RuleEncoder) -> list[_Entry]:
-    """The nodes from the top of the outline down: depth first, with "yes" before "no"."""
-    nodes, columns = tree.nodes_, tree._inputs()
-    split_of = {node: m for m, (node, _) in enumerate(nodes.splits)}
-    entries, line = [], 0
-    waiting = [(0, 0, 0, "everyone")]
-    while waiting:
-        node, depth, parent, answer = waiting.pop()
-        room = max(20, _CHARACTERS - 2 * depth)
-        text = textwrap.wrap(answer, room, max_lines=3, placeholder=" …", break_on_hyphens=False)
-        entries.append(_Entry(node, depth, line, parent, text))
-        line += len(text)
-        if node in split_of:
-            m = split_of[node]
-            question = nodes.splits[m][1]
-            column = columns[question.column]
+def _entries(
+    tree: FairTree | RuleEncoder, node: int = 0, depth: int = 0, answer: str = "everyone"
+) -> Iterator[tuple[int, int, list[str]]]:
+    """(The node, its depth, its lines of text) for `node` and all below it, "yes" before "no"."""
+    room = max(20, _CHARACTERS - 2 * depth)
+    text = textwrap.wrap(answer, room, max_lines=3, placeholder=" …", break_on_hyphens=False)
+    yield node, depth, text
+    for m, (parent, question) in enumerate(tree.nodes_.splits):
+        if parent == node:
+            column = tree._inputs()[question.column]
             yes, no = (condition(column, [(question, passed)]) for passed in (True, False))
             if column.is_category and len(question.categories) > 1:
                 no = f"any other {column.name}"
-            waiting += [(2 * m + 2, depth + 1, line - 1, no), (2 * m + 1, depth + 1, line - 1, yes)]
-    return entries
+            yield from _entries(tree, 2 * m + 1, depth + 1, yes)
+            yield from _entries(tree, 2 * m + 2, depth + 1, no)
 
 
 def _bars(ax: Axes, line: int, counts: np.ndarray) -> None:

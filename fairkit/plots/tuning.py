@@ -2,10 +2,9 @@
 
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.ticker import NullFormatter
 
 from fairkit.plots import studies, style
-from fairkit.plots.style import BLUE, GREEN, GREY, RED, SKY, axes, label_rows, legend_beside
+from fairkit.plots.style import BLUE, GREEN, GREY, RED, SKY, axes, finish, label_rows, legend_beside
 from fairkit.tuning import TargetMissed, Tuned
 
 # What a figure or a table calls the codes of an experiment's config.
@@ -20,6 +19,7 @@ NAMES = studies.NAMES | {
     "balanced": "balanced encoder",
     "random": "random search",
 }
+_WITH_UNIT = {"n_trials": "{} trials", "max_cells": "{} cells"}
 _BOUND_TICKS = [0.001, 0.002, 0.005, 0.01, 0.02, 0.03, 0.05, 0.07, 0.1, 0.15, 0.2, 0.3, 0.5, 1]
 
 
@@ -45,24 +45,22 @@ def front(result: Tuned | TargetMissed, ax: Axes | None = None) -> Axes:
     low, high = ax.get_xlim()
     ticks = [tick for tick in sorted({*_BOUND_TICKS, result.max_bound}) if low <= tick <= high]
     ax.set_xticks(ticks, [f"{tick:g}" for tick in ticks])
-    ax.xaxis.set_minor_formatter(NullFormatter())
+    ax.tick_params("x", which="minor", labelbottom=False)
     return legend_beside(ax)
 
 
 def searches(runs: pd.DataFrame, ax: Axes | None = None) -> Axes:
     """The accuracy of each run of a "tuning" experiment, by its setting and its search."""
-    words = {"dataset": "{}", "encoder": "{}", "n_trials": "{} trials"}
-    words |= {
-        key: text for key, text in [("method", "{}"), ("max_cells", "{} cells")] if key in runs
-    }
+    keys = runs.filter(["dataset", "encoder", "n_trials", "method", "max_cells"]).columns
+    words = ", ".join(_WITH_UNIT.get(key, "{}") for key in keys)
     runs = runs.replace(dict.fromkeys(("dataset", "encoder", "acquisition"), NAMES))
-    settings = runs.groupby(list(words), sort=False)
+    settings = runs.groupby(list(keys), sort=False)
     ax, names = axes(ax, size=(7.6, 1.2 + 0.6 * settings.ngroups)), runs["acquisition"].unique()
     for n, name in enumerate(names):
         own = runs["acquisition"] == name
         places = settings.ngroup()[own] + 0.7 * ((n + 0.5) / len(names) - 0.5)
-        ax.plot(runs["accuracy"][own], places, ls="", ms=4, label=name, **style.series_style(n))
-    label_rows(ax, [", ".join(words.values()).format(*setting) for setting, _ in settings])
+        ax.plot(runs["accuracy"][own], places, ls="", ms=4, **style.series_style(n, name))
+    label_rows(ax, [words.format(*setting) for setting, _ in settings])
     ax.set(xlabel="accuracy on the untouched rows", ylabel="experiment")
     return legend_beside(ax, title="search")
 
@@ -73,5 +71,4 @@ def leads(accuracy: pd.DataFrame, ax: Axes | None = None) -> Axes:
     points = 100 * accuracy.drop(columns="majority").sub(accuracy["majority"], axis="index")
     style.grouped_bars(ax.barh, points)
     label_rows(ax, points.index)
-    ax.set(xlabel="points of accuracy above a constant answer", ylabel="task")
-    return legend_beside(ax)
+    return finish(ax, "beside", xlabel="points of accuracy above a constant answer", ylabel="task")

@@ -4,12 +4,11 @@ from collections.abc import Mapping
 
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.ticker import PercentFormatter
 from numpy.typing import ArrayLike
 
 from fairkit import metrics
 from fairkit.datasets import Dataset
-from fairkit.plots.style import grouped_bars, label_rows, panels
+from fairkit.plots.style import grouped_bars, label_rows, panels, percent
 
 _TITLES = {
     "selection_rate": "acceptance rate",
@@ -35,7 +34,7 @@ def who_pays(rates: pd.DataFrame) -> Axes:
         for bars in grouped_bars(ax.barh, rates[rate].unstack().loc[models, groups]):
             ax.bar_label(bars, fmt="{:.0%}", padding=2)
         ax.set(xlim=(0, 1.25), xticks=[0, 0.5, 1])
-        ax.xaxis.set_major_formatter(PercentFormatter(1))
+        percent(ax.xaxis)
     label_rows(row[0], models)
     entries = row[0].get_legend_handles_labels()
     row[0].figure.legend(*entries, loc="outside upper center", ncols=3, fontsize="medium")
