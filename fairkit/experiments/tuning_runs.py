@@ -63,17 +63,10 @@ class TuningRuns(Experiment):
         return [row | {"majority": majority, "hypervolume": volume}]
 
     def combine(self, rows: pd.DataFrame) -> dict[str, pd.DataFrame]:
-        summary = rows.groupby([*self._setting, "acquisition"], sort=False).agg(
-            passed=("passed", "sum"),
-            accuracy=("accuracy", "median"),
-            lowest=("accuracy", "min"),
-            highest=("accuracy", "max"),
-            bound=("bound", "median"),
-            hypervolume=("hypervolume", "median"),
-        )
-        if "auc" in rows:
-            medians = rows.groupby(summary.index.names)[["auc", "characters"]].median()
-            summary = summary.join(medians)
+        runs = rows.groupby([*self._setting, "acquisition"], sort=False)
+        accuracy = runs["accuracy"].agg(accuracy="median", lowest="min", highest="max")
+        medians = [name for name in ("bound", "hypervolume", "auc", "characters") if name in rows]
+        summary = pd.concat([runs["passed"].sum(), accuracy, runs[medians].median()], axis=1)
         tables = {"summary": summary.reset_index(), "runs": rows}
         if len(self.acquisition) > 1:
             tables["duels"] = self._pairwise_wins(rows)

@@ -116,10 +116,8 @@ class Transfer(Tradeoff):
     def perform(self, task: Task) -> list[Row]:
         if task["method"] not in _OURS:
             return super().perform(task)
-        split, (cls, cells, told) = (
-            self.data().split(0, self.test, self.seed),
-            _OURS[task["method"]],
-        )
+        cls, cells, told = _OURS[task["method"]]
+        split = self.data().split(0, self.test, self.seed)
         train, unfitted = split.train, cls(cells, seed=self.seed)
         known = {"tasks": _transfer_tasks(self.dataset)[1].loc[train.X.index]} if told else {}
         family = unfitted.family(train.X, train.y, sensitive_features=train.s, **known)

@@ -1,6 +1,5 @@
 """The objective of Calvar Seco's thesis: a network's cross-validated accuracy and fairness."""
 
-import copy
 import zlib
 from collections.abc import Sequence
 
@@ -28,12 +27,8 @@ _PROTECTED = {
     "german": ["age", "foreign-worker"],
     "communities": [],
 }
-_THESIS_NAMES = {
-    "adult_census": "adult",
-    "german_credit": "german",
-    "communities_crime": "communities",
-}
-DATASETS = [*_THESIS_NAMES, *_PROTECTED]
+# The thesis's name for a data set is ours with a second word.
+DATASETS = ["adult_census", "german_credit", "communities_crime", *_PROTECTED]
 DEVICES = ["auto", "cpu", "cuda", "gpu"]
 _ADULT_DATA_ROWS = 32_561
 
@@ -48,7 +43,7 @@ def network_space(input_vars: Sequence[str]) -> dict[str, Real]:
 
 def dataset_name(name: str) -> str:
     """Our name for a data set that is given by our name or the thesis's."""
-    return _THESIS_NAMES.get(checks.one_of("dataset", name, DATASETS), name)
+    return checks.one_of("dataset", name, DATASETS).partition("_")[0]
 
 
 def thesis_data(name: str, protected_inputs: Sequence[str] = ()) -> Dataset:
@@ -57,8 +52,7 @@ def thesis_data(name: str, protected_inputs: Sequence[str] = ()) -> Dataset:
     Those named in `protected_inputs` stay.
     """
     name = dataset_name(name)
-    data = load(name)
-    data = data.take(slice(_ADULT_DATA_ROWS)) if name == "adult" else copy.copy(data)
+    data = load(name).take(slice(_ADULT_DATA_ROWS if name == "adult" else None))
     kept = [checks.one_of("protected column", each, _PROTECTED[name]) for each in protected_inputs]
     data.X = data.X.drop(columns=[each for each in _PROTECTED[name] if each not in kept])
     return data

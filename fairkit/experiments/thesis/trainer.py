@@ -5,6 +5,7 @@ along a first axis and share every call, all weights live in one vector that Ada
 pass, and the gradient is written out by hand.
 """
 
+import math
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -28,14 +29,13 @@ class StackedNetworks:
     def __init__(
         self, count: int, sizes: Sequence[int], rng: np.random.Generator, device: torch.device
     ) -> None:
-        # A layer is a (count, inputs + 1, outputs) block: the weights, then a row of biases.
-        shapes = [(count, inputs + 1, outputs) for inputs, outputs in pairwise([*sizes, 1])]
-        # Uniform within ±1/√inputs, as in torch.nn.Linear.
-        start = [rng.uniform(-1, 1, shape).ravel() / np.sqrt(shape[1] - 1) for shape in shapes]
+        shapes = list(pairwise([*sizes, 1]))
+        # The weights and biases are uniform within ±1/√inputs, as in torch.nn.Linear.
+        start = [rng.uniform(-1, 1, count * (i + 1) * o) / np.sqrt(i) for i, o in shapes]
         self.parameters = torch.tensor(np.concatenate(start), dtype=torch.float32, device=device)
         self.gradient = torch.zeros_like(self.parameters)
-        self.layers = _views(self.parameters, shapes)
-        self.layer_gradients = _views(self.gradient, shapes)
+        self.layers = _views(self.parameters, count, shapes)
+        self.layer_gradients = _views(self.gradient, count, shapes)
 
     def forward(self, x: Tensor, masks: Sequence[Tensor] = (), scale: float = 1) -> list[Tensor]:
         """The input, each hidden layer's output, and last the logits, as (count, rows, width).
@@ -90,7 +90,7 @@ def train(
     folds, rows, features = x.shape
     networks = StackedNetworks(folds, [features, *widths], rng, x.device)
     step = _adam_step(networks.parameters, networks.gradient, lr)
-    masks = _DropoutMasks(folds * batch_size * max(widths), dropout, rng, x.device)
+    flips = x.new_tensor(rng.random(4 * folds * batch_size * max(widths)) >= dropout)
     scale = 1 / (1 - dropout)
     flat_x, flat_y = x.flatten(0, 1), y.repeat(folds)[:, None]
     shortest = min(map(len, training_rows))
@@ -101,7 +101,7 @@ def train(
             index = torch.as_tensor(np.stack(order), device=x.device)
             batches_x, batches_y = (t[index].split(batch_size, dim=1) for t in (flat_x, flat_y))
             for batch_x, batch_y in zip(batches_x, batches_y, strict=True):
-                keep = [masks.draw(folds, batch_x.shape[1], w) for w in widths if dropout]
+                keep = [_mask(flips, (*batch_x.shape[:2], w), rng) for w in widths if dropout]
                 networks.backward(networks.forward(batch_x, keep, scale), batch_y, scale)
                 step()
         return torch.cat([networks.forward(part)[-1] for part in x.split(256, dim=1)], 1)[..., 0]
@@ -116,33 +116,19 @@ def _adam_step(parameters: Tensor, gradient: Tensor, lr: float) -> Callable[[], 
     return partial(adam, [parameters], [gradient], [mean], [square], **state, **options)
 
 
-class _DropoutMasks:
-    """Masks cut at random places from one long row of coin flips.
+def _mask(flips: Tensor, shape: tuple[int, ...], rng: np.random.Generator) -> Tensor:
+    """A dropout mask, cut at a random place from one long row of coin `flips`.
 
     Fresh flips at every step would cost nearly half as much as the step itself.
     """
-
-    def __init__(
-        self, largest: int, dropout: float, rng: np.random.Generator, device: torch.device
-    ) -> None:
-        flips = rng.random(4 * largest) >= dropout
-        self.flips = torch.tensor(flips, dtype=torch.float32, device=device)
-        self.rng = rng
-
-    def draw(self, folds: int, rows: int, width: int) -> Tensor:
-        size = folds * rows * width
-        start = self.rng.integers(len(self.flips) - size)
-        return self.flips[start : start + size].view(folds, rows, width)
+    start = rng.integers(len(flips) - math.prod(shape))
+    return flips[start : start + math.prod(shape)].view(shape)
 
 
-def _views(vector: Tensor, shapes: Sequence[tuple[int, int, int]]) -> list[tuple[Tensor, Tensor]]:
-    """Each layer's weights and biases, as windows on one vector."""
-    sizes = [size for n, i, o in shapes for size in (n * (i - 1) * o, n * o)]
-    parts = vector.split(sizes)
-    return [
-        (weights.view(n, i - 1, o), bias.view(n, 1, o))
-        for weights, bias, (n, i, o) in zip(parts[::2], parts[1::2], shapes, strict=True)
-    ]
+def _views(vector: Tensor, count: int, shapes: list[tuple[int, int]]) -> list[tuple[Tensor, ...]]:
+    """The weights and biases of each layer of (inputs, outputs), as windows on one vector."""
+    parts = iter(vector.split([count * rows * o for i, o in shapes for rows in (i, 1)]))
+    return [(next(parts).view(count, i, o), next(parts).view(count, 1, o)) for i, o in shapes]
 
 
 @contextmanager
