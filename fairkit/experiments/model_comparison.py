@@ -125,7 +125,7 @@ def _decisions(model: str, split: Split, metric: str, gap: float, seed: int) -> 
     if model == "exponentiated_gradient":
         # Fairlearn limits each group's distance from everybody's rate. With two groups, that of
         # the smaller one is the gap times the larger one's share.
-        compared = metrics.named(metric).conditions(known.labels, known.positive)
+        compared = metrics.conditions(metric, known.labels, known.positive)
         share = min(known.s[known.y.isin(y)].value_counts(normalize=True).max() for y in compared)
         limit = getattr(reductions, moment)(difference_bound=gap * share)
         mixture = reductions.ExponentiatedGradient(boosting, limit, max_iter=20)
