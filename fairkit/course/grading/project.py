@@ -86,9 +86,7 @@ class Project:
                 f"One group has only {fewest} rows with one of the labels, and the project needs "
                 f"{_FEWEST}. Choose other groups with --sensitive, or a larger table."
             )
-        table = data.X.rename(columns=str).reset_index(drop=True).rename_axis("(row)")
-        table[f"{data.y.name} = {data.positive}"] = (data.y == data.positive).to_numpy(int)
-        table[f"{data.s.name} (group)"] = pd.Categorical(data.s.astype(str))
+        table = _stored_table(data)
         secret = secret or secrets.token_hex(16)
         order = np.random.default_rng(list(secret.encode())).permutation(len(table))
         self.encoders.mkdir(parents=True, exist_ok=True)
@@ -127,6 +125,27 @@ class Project:
             with written_whole(page) as draft:
                 draft.write_text(f"{student}: {text}\n", encoding="utf-8")
             yield f"{student}: {text.splitlines()[0]}"
+
+
+def _stored_table(data: Dataset) -> pd.DataFrame:
+    """The features, the label and the group, unless the students would get them back changed."""
+    row, label, group = "(row)", f"{data.y.name} = {data.positive}", f"{data.s.name} (group)"
+    table = data.X.rename(columns=str).reset_index(drop=True).rename_axis(row)
+    for name, column in table.items():
+        if name in (row, label, group):
+            raise InputError(f"The project's files need the name {name!r}. Rename that column.")
+        # pandas writes JSON with 15 decimals, and reads its dates as nanoseconds.
+        if column.dtype.kind == "f" and 0 < column.abs().max() < 1e-9:
+            raise InputError(f"The project's files would round {name!r} away. Use a smaller unit.")
+        if column.dtype.kind == "M" and len(far := column[abs(column.dt.year - 1970) > 290]):
+            raise InputError(
+                f"The column {name!r} has the date {far.iloc[0].date()}, and the project's files "
+                "hold only the years 1680 to 2260. If it stands for no date, give it as the file "
+                "spells it with --missing."
+            )
+    table[label] = (data.y == data.positive).to_numpy(int)
+    table[group] = pd.Categorical(data.s.astype(str))
+    return table
 
 
 def _certified(file: Path, sealed: Dataset, brief: Brief, independent: bool) -> str:

@@ -70,6 +70,29 @@ def test_a_teachers_own_file_serves_until_the_project_is_released(project, capsy
     assert "is released" in capsys.readouterr().err
 
 
+@pytest.mark.parametrize(
+    "name, values, more, message",
+    [
+        ("until", ["2020-01-05", "9999-12-31"], "--dates until", "the date 9999-12-31"),
+        ("until", ["2020-01-05", "9999-12-31"], "--dates until --missing 9999-12-31", None),
+        ("dose", [1.23456e-13, 2.5e-14], "", "would round 'dose' away"),
+        ("sex (group)", ["a", "b"], "", "Rename that column"),
+        ("(row)", [1, 2], "", "Rename that column"),
+    ],
+)
+def test_no_column_is_sealed_that_would_come_back_changed(
+    name, values, more, message, project, capsys
+):
+    table = pd.DataFrame({"ok": [0, 0, 1, 1] * 200, "sex": ["f", "m"] * 400, name: values * 400})
+    table.to_csv("mine.csv", index=False)
+    seal = f"project seal mine.csv --target ok --sensitive sex --assume-independent {more}"
+    assert main(seal.split()) == (2 if message else 0)
+    if message:
+        assert message in capsys.readouterr().err and not project.open_rows.exists()
+    else:
+        assert set(read_rows(project.open_rows).X[name].dropna()) == {pd.Timestamp(values[0])}
+
+
 def test_groups_that_are_too_small_are_refused(project, capsys):
     assert main(["project", "seal", "german"]) == main(["project", "certify"]) == 2
     assert "the project needs 200" in capsys.readouterr().err
