@@ -54,9 +54,8 @@ def finding(
         # All must pass for "holds", so each has the whole ε. Any one gives "broken": they share it.
         estimate, best = _at_best(name, rows, accepted, rows.epsilon / rows.candidates / among)
         worst = targets.limit(name, rows, accepted)
-        return Finding(
-            name, target, estimate, *((best, worst) if name == "max_bound" else (worst, best))
-        )
+        low, high = (best, worst) if name == "max_bound" else (worst, best)
+        return Finding(name, target, estimate, low, high)
 
     def undecided(times: float) -> bool:
         return judged(replace(new, counts=np.round(times * new.counts))).verdict == "undecided"

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from datetime import date
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -13,10 +14,15 @@ from fairkit import bounds, metrics
 from fairkit.certificate.statement import rounded_down, rounded_up
 from fairkit.comparison import display
 from fairkit.datasets import inputs
+from fairkit.support.templating import render
+from fairkit.support.wording import wrapped
 
 FOUR_FIFTHS = 0.8
 _BANDS = 5  # The ranges of the score, with about equally many people in each.
-
+_AUC = (
+    "how often somebody whose true label is {0} has a higher score than somebody whose label is "
+    "not; 0.5 is guessing and 1 is perfect"
+)
 _ADVICE = {
     "passes": "That is too far above four-fifths to be chance. The rule is only a first screen, so "
     "passing it does not show that the decisions are fair or lawful.",
@@ -162,17 +168,59 @@ class Measurement:
     def shown_calibration(self) -> pd.DataFrame:
         """The `calibration` as text."""
         assert self.calibration is not None
-        rows = [
-            (
-                f"{c.score_from:.4g} to {c.score_to:.4g}",
-                c.group,
-                f"{c.rows:,}",
-                f"{c.mean_score:.3g}",
-                shown(c.rate, c.low, c.high),
-            )
-            for c in self.calibration.itertuples()
+        bands = self.calibration
+        columns = {
+            "scores": map("{:.4g} to {:.4g}".format, bands["score_from"], bands["score_to"]),
+            "group": bands["group"],
+            "people": map("{:,}".format, bands["rows"]),
+            "mean score": map("{:.3g}".format, bands["mean_score"]),
+            "with label": map(shown, bands["rate"], bands["low"], bands["high"]),
+        }
+        return pd.DataFrame(columns)
+
+    @property
+    def confidence(self) -> str:
+        return f"{100 * (1 - self.epsilon):.12g}%"
+
+    @property
+    def meanings(self) -> dict[str, str]:
+        """What each figure of `shown` is, by its name."""
+        texts = {display.RATES[r][0]: display.RATES[r][1].format(self.label) for r in self.gaps}
+        texts["selection rate"] = display.RATES["selection_rate"][1].format(self.decision)
+        return texts if self.score is None else texts | {"AUC": _AUC.format(self.label)}
+
+    def __str__(self) -> str:
+        people, meanings = len(self.s), self.meanings
+        parts = [
+            wrapped(self.verdict, indent=""),
+            f"Among {people:,} people, with {self.confidence} intervals. This is no certificate.",
+            (self.shown().T if len(self.table) < 4 else self.shown()).to_string(),
+            wrapped(f"{name[0].upper()}{name[1:]}: {text}." for name, text in meanings.items()),
         ]
-        return pd.DataFrame(rows, columns=["scores", "group", "people", "mean score", "with label"])
+        if self.score is not None:
+            parts.append(wrapped([self.calibration_in_words], indent=""))
+            parts.append(self.shown_calibration().to_string(index=False))
+        return "\n\n".join(parts)
+
+    def page(self, file: str, reading: list[str]) -> str:
+        """The HTML page about this `file`, with the sentences of how it was read."""
+        about = {"name": file, "today": date.today(), "reading": reading}
+        return render("measurement.html", result=self, shown=self.shown(), **about)
+
+    def record(self) -> dict[str, object]:
+        """The figures, for JSON."""
+        bands = self.calibration
+        return {
+            "four_fifths": self.four_fifths,
+            "verdict": self.verdict,
+            **display.as_json(self.table),
+            "gap_intervals": {rate: gap[1:] for rate, gap in self.gaps.items()},
+            "selection_ratio_interval": self.ratio[1:],
+            "calibration": None if bands is None else bands.to_dict("records"),
+            "people": len(self.s),
+            "epsilon": self.epsilon,
+            "positive": None if self.truth is None else self.label,
+        }
 
     def _pair_limits(self, part: np.ndarray, whole: np.ndarray) -> list[tuple[np.ndarray, ...]]:
         """Upper limits for the two ends of an interval, with half of ε each.

@@ -1,7 +1,7 @@
 """The `fairkit` command.
 
-Each module here has an `add_to(commands)` that registers its sub-parsers. A sub-parser sets the
-default `handler`: a function of the parsed arguments that returns an exit status, or None for 0.
+Each module here has an `add_to(commands)` that registers its commands. A command is a function of
+the parsed arguments that returns an exit status, or None for 0. Its docstring is its help.
 """
 
 import argparse
@@ -11,7 +11,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from fairkit.cli import certify, course, doctor, encode, exam, measure, project, recheck, run
+from fairkit.cli import certify, course, doctor, encode, measure, recheck, run, teaching
 from fairkit.support.errors import InputError
 
 BAD_INPUT, INTERRUPTED = 2, 130
@@ -44,11 +44,9 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def parser() -> argparse.ArgumentParser:
     """The parser of every command."""
-    top = argparse.ArgumentParser(
-        prog="fairkit", description="Fair machine learning with guarantees."
-    )
+    top = argparse.ArgumentParser("fairkit", description="Fair machine learning with guarantees.")
     commands = top.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for module in (course, project, exam, doctor, certify, encode, measure, recheck, run):
+    for module in (course, teaching, doctor, certify, encode, measure, recheck, run):
         module.add_to(commands)
     return top
 

@@ -1,21 +1,19 @@
 """`fairkit certify`: fit an encoder on part of a table, and certify it on the rest."""
 
 import argparse
-import json
 import re
 import sys
-from pathlib import Path
 from typing import Any
 
+from fairkit import report
 from fairkit.certificate import METHODS
 from fairkit.certificate.targets import FLOORS
 from fairkit.cli import options
-from fairkit.cli.options import given, refuse
-from fairkit.datasets import LOADERS, Dataset, load
-from fairkit.datasets.tables import FileDataset, read_table, write_table
-from fairkit.datasets.tables.options import OPTIONS
+from fairkit.datasets import LOADERS
+from fairkit.datasets.tables import FileDataset, write_table
 from fairkit.datasets.tables.writing import check_table_path
 from fairkit.metrics import METRICS
+from fairkit.report.table import HELD_OUT, coverage
 from fairkit.support import checks
 from fairkit.support.errors import InputError
 from fairkit.support.wording import wrapped
@@ -24,45 +22,25 @@ from fairkit.tuning.kinds import offered
 _OF_AUDIT = ("encoder", "metric", "method", "epsilon", "seed", "assume_independent")
 _OF_ENCODER = ("max_cells", "gamma", "training_gap", "max_leaves", "min_cell_size", "candidates")
 _MAX_CELLS = "the most cells (rules: 4, or 2 with a target; balanced: 16; others: 8, or searched)"
+_ENCODER = "default: rules; balanced with --task, tree with --gamma"
+_TRAINING_GAP = "to aim at, for rules (0.02), score and balanced (0.03)"
 _TASK = "one more yes-or-no label, which the cells should predict too; it is no feature"
 _FLOOR = f"a floor for the encoder's own decisions in every group, on: {', '.join(FLOORS)}"
 
 
 def add_to(commands: Any) -> None:
-    command = commands.add_parser(
-        "certify",
-        help="fit a fair encoder on a data set or your own table, and certify it",
-        usage="%(prog)s NAME_OR_FILE [--target COL --sensitive COL] [options]",
-        description="Fit a fair encoder on part of a table, and certify it on the rest. "
-        "An option that takes COL takes several as a,b or by being repeated.",
-    )
-    command.add_argument(
-        "source",
-        metavar="NAME_OR_FILE",
-        help=f"a CSV, TSV, Excel or Parquet file, or one of: {', '.join(LOADERS)}",
-    )
-    table = options.add_reading_options(command, "roles", "features", "file")
-    table.add_argument("--task", action="append", metavar="COL", help=_TASK)
+    command = options.new_command(commands, certify, "NAME_OR_FILE [--target COL --sensitive COL]")
+    add = options.add_source(command, "roles", "features", "file").add_argument
+    add("--task", action="append", metavar="COL", help=_TASK)
 
-    add = command.add_argument_group(
-        "targets: search for the best encoder that meets all"
-    ).add_argument
+    add = command.add_argument_group("targets: search for the best that meets all").add_argument
     add("--max-bound", type=float, metavar="T", help="the largest gap of any model on the cells")
-    add(
-        "--min-ratio",
-        type=float,
-        metavar="R",
-        help="the least ratio of its selection rates, as 0.8",
-    )
+    add("--min-ratio", type=float, metavar="R", help="its least ratio of selection rates, as 0.8")
     add("--at-least", action="append", metavar="NAME=X", help=_FLOOR)
 
     add = command.add_argument_group("the encoder and its certificate").add_argument
     add("--metric", type=_name, metavar="M", help=f"{', '.join(METRICS)} (default: the first)")
-    add(
-        "--encoder",
-        choices=offered(),
-        help="default: rules; balanced with --task, tree with --gamma",
-    )
+    add("--encoder", choices=offered(), help=_ENCODER)
     add("--epsilon", type=float, metavar="E", help="the chance of a wrong bound (default: 0.05)")
     add("--seed", type=int, metavar="N", help="of the random split and the search (default: 0)")
     add("--method", choices=METHODS, help="the certificate (default: exact, the tightest)")
@@ -70,45 +48,35 @@ def add_to(commands: Any) -> None:
 
     add = command.add_argument_group("without a target").add_argument
     add("--gamma", type=float, metavar="G", help="for tree and score: fairness, 0 to 1 (0.85)")
-    add(
-        "--training-gap",
-        type=float,
-        metavar="D",
-        help="to aim at, for rules (0.02), score and balanced (0.03)",
-    )
+    add("--training-gap", type=float, metavar="D", help=_TRAINING_GAP)
     add("--max-leaves", type=int, metavar="L", help="for rules: the most rules (32)")
     add("--min-cell-size", type=int, metavar="N", help="the fewest training rows in a cell (100)")
     add("--candidates", type=int, metavar="M", help="how many runs you choose from (1)")
 
     add = (outputs := command.add_argument_group("outputs")).add_argument
     options.add_table_options(outputs, required=False)
-    add(
-        "--mark-held-out",
-        **options.FLAG,
-        help="mark in --out the rows that did not make the encoder",
-    )
+    add("--mark-held-out", **options.FLAG, help="mark in --out the rows that were held out")
     add("--save", metavar="FILE", help="write the encoder as JSON, for `encode`")
     add("--report", metavar="FILE", help="write a one-page HTML report")
     add("--json", action="store_true", help="print one JSON object in place of text")
-    command.set_defaults(handler=certify)
 
 
 def certify(arguments: argparse.Namespace) -> None:
-    from fairkit import report
-    from fairkit.report.table import HELD_OUT, coverage
+    """Fit a fair encoder on part of a table, and certify it on the rest.
 
-    is_named = arguments.source in LOADERS
-    inputs = [] if is_named else [arguments.source]
+    An option that takes COL takes several as a,b or by being repeated.
+    """
+    inputs = [] if arguments.source in LOADERS else [arguments.source]
     paths = options.output_paths(arguments, ["out", "save", "report"], *inputs)
     if "out" in paths:
         check_table_path(paths["out"])
     else:
         added = ["keep", "row_numbers", "mark_held_out"]
-        refuse(arguments, added, "without --out: they add to the encoded table")
-    settings = given(arguments, ["max_bound", "min_ratio", *_OF_AUDIT, *_OF_ENCODER])
+        options.refuse(arguments, added, "without --out: they add to the encoded table")
+    settings = options.given(arguments, ["max_bound", "min_ratio", *_OF_AUDIT, *_OF_ENCODER])
     settings["at_least"] = _floors(arguments.at_least or [])
 
-    data = _named(arguments) if is_named else _from_file(arguments)
+    data = options.read_source(arguments)
     if "out" in paths:
         check_table_path(paths["out"], len(data.everybody()))
     result = report.audit(data, progress=sys.stderr.isatty(), **settings)
@@ -116,17 +84,14 @@ def certify(arguments: argparse.Namespace) -> None:
     kept, marked = None, bool(arguments.mark_held_out)
     if isinstance(data, FileDataset):
         kept = options.with_row_numbers(data.all_kept, arguments)
-    options.write_all(
-        paths,
-        {
-            "out": lambda to: write_table(result.table(kept, marked), to),
-            "save": result.save,
-            "report": lambda to: report.write_report(result, to),
-        },
-    )
+    writers = {
+        "out": lambda to: write_table(result.table(kept, marked), to),
+        "save": result.save,
+        "report": lambda to: report.write_report(result, to),
+    }
+    options.write_all(paths, writers)
     if arguments.json:
-        written = {name: str(path) for name, path in paths.items()}
-        print(json.dumps(result.record() | {"written": written}, allow_nan=False))
+        options.print_json(**result.record(), written={name: str(paths[name]) for name in paths})
         return
     print(repr(result))
     what = {"out": "the encoded table", "save": "the encoder", "report": "the report"}
@@ -157,20 +122,3 @@ def _floors(typed: list[str]) -> dict[str, float]:
         if floors.setdefault(name, checks.fraction(name, floor)) != floor:
             raise InputError(f"--at-least gives {name} two floors. Keep one.")
     return floors
-
-
-def _named(arguments: argparse.Namespace) -> Dataset:
-    of_files = [name for name in (*OPTIONS, "task", "row_numbers") if name != "sensitive"]
-    refuse(arguments, of_files, f"with the data set {arguments.source}, only with a file")
-    if arguments.sensitive is None:
-        return load(arguments.source)
-    if len(arguments.sensitive) > 1:
-        raise InputError(f"The data set {arguments.source} takes one --sensitive column.")
-    return load(arguments.source, sensitive=arguments.sensitive[0].lower())
-
-
-def _from_file(arguments: argparse.Namespace) -> FileDataset:
-    path = Path(arguments.source).expanduser()
-    if not path.exists() and not path.suffix and len(path.parts) == 1:
-        checks.one_of("data set or file", arguments.source, LOADERS)
-    return read_table(path, tasks=arguments.task, **options.reading_arguments(arguments))

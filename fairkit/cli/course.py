@@ -1,55 +1,35 @@
-"""`fairkit lab`, `progress`, `slides` and `coursework`: taking the course, and teaching it."""
+"""`fairkit lab` and `fairkit progress`: taking the course."""
 
 import argparse
 import sys
 from pathlib import Path
 from typing import Any
 
+from fairkit.cli.options import new_command
 from fairkit.support import checks
 from fairkit.support.errors import InputError
-from fairkit.support.paths import ROOT, written_whole
+from fairkit.support.paths import ROOT
 
 _FOLDER_HELP = "your copy of the course (default: this checkout, or ./fairkit-course)"
 
 
 def add_to(commands: Any) -> None:
-    command = commands.add_parser(
-        "lab",
-        help="open the course in JupyterLab",
-        description="Open the course in JupyterLab. Files that DIR lacks are copied there first; "
-        "without --update, none is replaced.",
-    )
-    command.add_argument("folder", nargs="?", metavar="DIR", help=_FOLDER_HELP)
-    command.add_argument("--port", type=int, help="the port to try first (default: 8888)")
-    command.add_argument("--no-browser", action="store_true", help="only print the address")
-    command.add_argument("--copy-only", action="store_true", help="copy the course, and stop")
-    command.add_argument(
-        "--update",
-        action="store_true",
-        help="replace outdated files; those that you have changed are kept as NAME-mine",
-    )
-    command.set_defaults(handler=lab)
+    add = new_command(commands, lab).add_argument
+    add("folder", nargs="?", metavar="DIR", help=_FOLDER_HELP)
+    add("--port", type=int, help="the port to try first (default: 8888)")
+    add("--no-browser", action="store_true", help="only print the address")
+    add("--copy-only", action="store_true", help="copy the course, and stop")
+    add("--update", action="store_true", help="replace outdated files; yours stay as NAME-mine")
 
-    command = commands.add_parser("progress", help="show which exercises you have passed")
-    command.add_argument("folder", nargs="?", metavar="DIR", help=_FOLDER_HELP)
-    command.set_defaults(handler=progress)
-
-    command = commands.add_parser("slides", help="turn a lesson into one HTML file of slides")
-    command.add_argument("lesson", metavar="LESSON", help="its number or name, such as 02 or W1")
-    command.add_argument("--out", metavar="FILE", help="default: <name of the lesson>.slides.html")
-    command.add_argument("--solutions", action="store_true", help="show the exercises solved")
-    command.set_defaults(handler=slides)
-
-    command = commands.add_parser(
-        "coursework",
-        help="lay out an nbgrader course folder with the problem sets",
-        description="Lay out an nbgrader course folder. Files that are already there are kept.",
-    )
-    command.add_argument("folder", metavar="DIR")
-    command.set_defaults(handler=coursework)
+    add = new_command(commands, progress).add_argument
+    add("folder", nargs="?", metavar="DIR", help=_FOLDER_HELP)
 
 
 def lab(arguments: argparse.Namespace) -> None:
+    """Open the course in JupyterLab.
+
+    Files that DIR lacks are copied there first; without --update, none is replaced.
+    """
     from fairkit.course.tools.lab import course_folder, open_lab
 
     if arguments.port is not None:
@@ -83,6 +63,7 @@ def _copy_course(folder: Path, update: bool) -> None:
 
 
 def progress(arguments: argparse.Namespace) -> None:
+    """Show which exercises you have passed."""
     from fairkit.course.grading import progress as record
     from fairkit.course.tools.lab import course_folder
 
@@ -96,31 +77,3 @@ def progress(arguments: argparse.Namespace) -> None:
         to_do = f"   next: {exercise}" if passed and exercise else ""
         print(f"{title:<{width}}  {passed} of {total}{to_do}")
     print(f"\n{table['passed'].sum()} of {table['of'].sum()} exercises passed.")
-
-
-def slides(arguments: argparse.Namespace) -> None:
-    from fairkit.course.tools.coursework import require_teach_extra
-
-    require_teach_extra("Slides need", "jupytext", "mathjax", "mdit_py_plugins", "sphinx_revealjs")
-    from fairkit.course.tools.outline import lesson_to_present
-    from fairkit.course.tools.slides import slides as page
-
-    lesson = lesson_to_present(arguments.lesson)
-    out = Path(arguments.out or f"{lesson.name}.slides.html")
-    if out.suffix.lower() not in (".html", ".htm") or out.is_dir():
-        raise InputError(f"The slides are one web page: give --out a name in .html, not {out}.")
-    with written_whole(out) as draft:
-        draft.write_text(page(lesson, arguments.solutions), encoding="utf-8")
-    print(f"Open {out} in a browser, and use the arrow keys. S opens the speaker's notes.")
-
-
-def coursework(arguments: argparse.Namespace) -> None:
-    from fairkit.course.tools.coursework import lay_out, problem_sets
-
-    for path, written in lay_out(arguments.folder).items():
-        print("Wrote" if written else "Kept ", path)
-    print("\nThese notebooks hold the solutions. To make the students' copies, run in that folder:")
-    for source in problem_sets():
-        print(f"  nbgrader generate_assignment {source.stem}")
-    print("The project uses Adult, unless `fairkit project seal` has been given other data.")
-    print("The course's docs/coursework.md says how to collect and grade them.")

@@ -9,16 +9,22 @@ from importlib import metadata
 from pathlib import Path
 from typing import Any
 
+import fairkit as fk
+from fairkit.cli.options import new_command
+
 _PIP = f'"{sys.executable}" -m pip install'
+_FORCE = f"{_PIP} --force-reinstall --no-deps"
+_WITHOUT_TORCH = "Lessons 00 to 05 work without them."
+_NEW_KERNEL = f'Run "{sys.executable}" -m ipykernel install --user, for Jupyter to use this Python.'
 _REINSTALL = "Install fairkit again in a new environment."
 
 
 def add_to(commands: Any) -> None:
-    command = commands.add_parser("doctor", help="check that this set-up can run the course")
-    command.set_defaults(handler=doctor)
+    new_command(commands, doctor)
 
 
 def doctor(arguments: argparse.Namespace) -> int:
+    """Check that this set-up can run the course."""
     print(f"Python {sys.version.split()[0]} at {sys.executable}")
     problems = 0
     for name, test, mend in _CHECKS:
@@ -53,8 +59,6 @@ def _version(package: str) -> str:
 
 
 def _certificate() -> None:
-    import fairkit as fk
-
     split = fk.load("adult").split()
     tree = fk.FairTree().fit(split.train.X, split.train.y, sensitive_features=split.train.s)
     if not 0.05 < (bound := fk.certify(tree, split).bound) < 0.12:
@@ -91,24 +95,14 @@ def _kernel() -> None:
 
 
 def _writing() -> None:
-    with tempfile.TemporaryFile(dir="."):
-        pass
+    tempfile.TemporaryFile(dir=".").close()
 
 
 _CHECKS: list[tuple[str, Callable[[], None], str]] = [
     ("packages", _packages, f"Run {_PIP} with those names, quotes included."),
     ("a certificate for the bundled data", _certificate, _REINSTALL),
-    (
-        "torch and BoTorch",
-        _search,
-        f"Run {_PIP} --force-reinstall --no-deps torch botorch==0.17.2. "
-        "Lessons 00 to 05 work without them.",
-    ),
-    ("sliders", _sliders, f"Run {_PIP} --force-reinstall --no-deps jupyterlab_widgets."),
-    (
-        "a notebook kernel that finds fairkit",
-        _kernel,
-        f'Run "{sys.executable}" -m ipykernel install --user, so that Jupyter uses this Python.',
-    ),
+    ("torch and BoTorch", _search, f"Run {_FORCE} torch botorch==0.17.2. {_WITHOUT_TORCH}"),
+    ("sliders", _sliders, f"Run {_FORCE} jupyterlab_widgets."),
+    ("a notebook kernel that finds fairkit", _kernel, _NEW_KERNEL),
     ("writing in this folder", _writing, "Change to a folder of your own, such as Documents."),
 ]

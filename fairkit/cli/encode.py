@@ -15,6 +15,7 @@ from fairkit.datasets.tables import write_table
 from fairkit.datasets.tables.options import OPTIONS
 from fairkit.datasets.tables.writing import check_table_path
 from fairkit.encoders import CellEncoder
+from fairkit.report.table import coverage, encoded_table
 from fairkit.storage import SavedEncoder
 from fairkit.support.errors import CertificateWarning
 from fairkit.support.wording import counted, wrapped
@@ -25,23 +26,18 @@ _NOTABLE, _MANY = 0.1, 0.3
 
 
 def add_to(commands: Any) -> None:
-    command = commands.add_parser(
-        "encode",
-        help="apply a saved encoder to new rows",
-        usage="%(prog)s ENCODER.json FILE --out FILE [options]",
-        description="Replace each row of a table by its cell. The table needs the columns that the "
-        "encoder reads, and neither a label nor a group.",
-    )
+    command = options.new_command(commands, encode, "ENCODER.json FILE --out FILE")
     command.add_argument("encoder", metavar="ENCODER.json", help="from `fairkit certify --save`")
-    command.add_argument("source", metavar="FILE", help="a CSV, TSV, Excel or Parquet file")
     options.add_table_options(command.add_argument_group("output"), required=True)
-    options.add_reading_options(command, "file")
-    command.set_defaults(handler=encode)
+    options.add_source(command, "file")
 
 
 def encode(arguments: argparse.Namespace) -> None:
-    from fairkit.report.table import coverage, encoded_table
+    """Apply a saved encoder to new rows.
 
+    Each row is replaced by its cell. The table needs the columns that the encoder reads, and
+    neither a label nor a group.
+    """
     out = options.output_paths(arguments, ["out"], arguments.encoder, arguments.source)["out"]
     check_table_path(out)
     with warnings.catch_warnings(record=True, action="always", category=CertificateWarning) as old:

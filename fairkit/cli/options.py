@@ -1,6 +1,7 @@
-"""What the commands on tables share: the options of a file, and writing outputs."""
+"""What the commands share: how one is declared, the options of a file, and writing outputs."""
 
 import argparse
+import json
 import os
 import tempfile
 from collections.abc import Callable, Iterable, Mapping
@@ -10,38 +11,70 @@ from typing import Any
 
 import pandas as pd
 
-from fairkit.datasets.tables import column_names
+from fairkit.datasets import LOADERS, Dataset, load
+from fairkit.datasets.tables import FileDataset, column_names, read_table
 from fairkit.datasets.tables.options import OPTIONS
+from fairkit.datasets.tables.reading import read_roles
 from fairkit.datasets.tables.writing import SUFFIXES
 from fairkit.support import checks
 from fairkit.support.errors import InputError
 from fairkit.support.paths import written_whole
+from fairkit.support.wording import json_values
 
 # For a flag, which is None unless it is typed.
 FLAG: dict[str, Any] = {"action": "store_true", "default": None}
+_FORMATS = "a CSV, TSV, Excel or Parquet file"
 
 
-def add_reading_options(command: Any, *about: str) -> Any:
-    """Add those of the reading `OPTIONS` that are about these things, and give their group."""
+def new_command(commands: Any, handler: Callable[..., int | None], usage: str | None = None) -> Any:
+    """The parser of the command that `handler` carries out, which has its name and its help."""
+    text, usage = handler.__doc__ or "", usage and f"%(prog)s {usage} [options]"
+    summary = text.partition("\n")[0]
+    command = commands.add_parser(handler.__name__, help=summary, description=text, usage=usage)
+    command.set_defaults(handler=handler)
+    return command
+
+
+def add_source(command: Any, *about: str) -> Any:
+    """Add the table, and those of its `OPTIONS` that are about these things. Give their group."""
+    if "features" in about:  # A command that fits an encoder can take a named data set too.
+        named = f"{_FORMATS}, or one of: {', '.join(LOADERS)}"
+        command.add_argument("source", metavar="NAME_OR_FILE", help=named)
+    else:
+        command.add_argument("source", metavar="FILE", help=_FORMATS)
     add = (group := command.add_argument_group("the table")).add_argument
     for name, usage in OPTIONS.items():
-        if usage.about not in about:
-            continue
         if usage.metavar is None:
-            add(
-                _flag(name),
-                dest=name,
-                action="store_const",
-                const=name != "header",
-                help=usage.help,
-            )
+            how: dict[str, Any] = {"action": "store_const", "const": name != "header"}
         else:  # A second --target must not silently replace the first.
             action = "append" if usage.several or name == "target" else "store"
-            typed = {"metavar": usage.metavar, "choices": usage.choices, "help": usage.help}
-            add(_flag(name), action=action, **typed)
+            how = {"action": action, "metavar": usage.metavar, "choices": usage.choices}
+        if usage.about in about:
+            add(_flag(name), dest=name, help=usage.help, **how)
     if "roles" in about:
         add("--assume-independent", **FLAG, help="rows that look alike are different people")
     return group
+
+
+def read_source(arguments: argparse.Namespace) -> Dataset:
+    """The named data set, or the file, on which an encoder is to be fitted."""
+    source, sensitive = arguments.source, arguments.sensitive or []
+    if source not in LOADERS:
+        path = Path(source).expanduser()
+        if not path.exists() and not path.suffix and len(path.parts) == 1:
+            checks.one_of("data set or file", source, LOADERS)
+        return read_table(path, tasks=vars(arguments).get("task"), **reading_arguments(arguments))
+    of_files = [name for name in (*OPTIONS, "task", "row_numbers") if name != "sensitive"]
+    refuse(arguments, of_files, f"with the data set {source}, only with a file")
+    if len(sensitive) > 1:
+        raise InputError(f"The data set {source} takes one --sensitive column.")
+    return load(source, sensitive=sensitive[0].lower()) if sensitive else load(source)
+
+
+def read_people(arguments: argparse.Namespace, outputs: dict[str, str]) -> FileDataset:
+    """The file's groups, its `outputs` as in `read_roles`, and its labels if a target is named."""
+    roles = reading_arguments(arguments, needs_target=False)
+    return read_roles(arguments.source, outputs=outputs, **roles)
 
 
 def reading_arguments(arguments: argparse.Namespace, needs_target: bool = True) -> dict[str, Any]:
@@ -143,3 +176,8 @@ def write_all(paths: Mapping[str, Path], writers: Mapping[str, Callable[[Path], 
     with ExitStack() as drafts:
         for name, path in paths.items():
             writers[name](drafts.enter_context(written_whole(path)))
+
+
+def print_json(**values: Any) -> None:
+    """Print one object of strict JSON."""
+    print(json.dumps(json_values(values)))

@@ -12,9 +12,8 @@ from fairkit import checking
 from fairkit.checking.rechecking import promised
 from fairkit.cli import options
 from fairkit.cli.encode import signs_of_shift
-from fairkit.cli.measure import print_json, read_people
 from fairkit.datasets.tables import column_names, read_rows
-from fairkit.datasets.tables.options import OPTIONS
+from fairkit.datasets.tables.options import FILE_OPTIONS
 from fairkit.storage import SavedEncoder
 from fairkit.support.errors import InputError
 from fairkit.support.spelling import folded
@@ -24,26 +23,22 @@ BROKEN = 1
 
 
 def add_to(commands: Any) -> None:
-    command = commands.add_parser(
-        "recheck",
-        help="test on new rows whether a saved encoder's certificate still holds",
-        usage="%(prog)s ENCODER.json FILE --sensitive COL [--target COL] [options]",
-        description='Say "holds", "broken" or "undecided" of the saved metric and targets. Only '
-        '"broken" exits with 1. The table needs new people, with their groups.',
-    )
+    usage = "ENCODER.json FILE --sensitive COL [--target COL]"
+    command = options.new_command(commands, recheck, usage)
     command.add_argument("encoder", metavar="ENCODER.json", help="from `fairkit certify --save`")
-    command.add_argument("source", metavar="FILE", help="a CSV, TSV, Excel or Parquet file")
-    options.add_reading_options(command, "roles", "file")
+    options.add_source(command, "roles", "file")
     add = command.add_argument_group("the verdict").add_argument
-    add(
-        "--epsilon", type=float, metavar="E", help="the chance that it is wrong (default: as saved)"
-    )
+    add("--epsilon", type=float, metavar="E", help="its chance of being wrong (default: as saved)")
     add("--checks", type=int, default=1, metavar="N", help="how many checks share that chance")
     add("--json", action="store_true", help="print one JSON object in place of text")
-    command.set_defaults(handler=recheck)
 
 
 def recheck(arguments: argparse.Namespace) -> int:
+    """Test on new rows whether a saved encoder's certificate still holds.
+
+    It says "holds", "broken" or "undecided" of the saved metric and targets. Only "broken" exits
+    with 1. The table needs new people, with their groups.
+    """
     saved = SavedEncoder.load(Path(arguments.encoder).expanduser())
     encoder, (old, wanted) = saved.encoder, promised(saved)
     labelled, labels = old.needs_label, pd.Series(encoder.classes_).tolist()
@@ -58,10 +53,10 @@ def recheck(arguments: argparse.Namespace) -> int:
     renamed, positive = arguments.positive, labels[-1] if old.positive is None else old.positive
     if labelled and not renamed:
         arguments.positive = positive
-    people = read_people(arguments, {})
+    people = options.read_people(arguments, {})
 
     # Read every feature that the file has: the unused ones help to recognise the training rows.
-    of_file = options.given(arguments, (n for n, usage in OPTIONS.items() if usage.about == "file"))
+    of_file = options.given(arguments, FILE_OPTIONS)
     names = column_names(arguments.source, **of_file)
     present = [c.name for c in encoder.columns_ if folded(c.name) in map(folded, names)]
     columns, used = (encoder.columns_, saved.file_format), [*encoder.used_columns_, *present]
@@ -83,7 +78,7 @@ def recheck(arguments: argparse.Namespace) -> int:
     reading = list(dict.fromkeys(people.account + rows.account))
     if arguments.json:
         new = result.certificate
-        print_json(
+        options.print_json(
             verdict=result.verdict,
             targets=[asdict(each) | {"verdict": each.verdict} for each in result.findings],
             rows_needed=result.rows_needed,

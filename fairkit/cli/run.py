@@ -3,26 +3,23 @@
 import argparse
 from typing import Any
 
+from fairkit.cli.options import new_command
+
 
 def add_to(commands: Any) -> None:
-    command = commands.add_parser(
-        "run",
-        help="run the experiment in a YAML file",
-        description="Run the experiment in a YAML file. The same command resumes a stopped run.",
-    )
+    command = new_command(commands, run)
     command.add_argument("config", metavar="CONFIG.yaml")
-    command.add_argument(
-        "--out", metavar="DIR", help="folder for the results (default: runs/<name of the config>)"
-    )
-    where = command.add_mutually_exclusive_group()
-    where.add_argument(
-        "--jobs", type=int, default=1, metavar="N", help="processes to use (default: 1)"
-    )
-    where.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
-    command.set_defaults(handler=run)
+    command.add_argument("--out", metavar="DIR", help="for the results (default: runs/CONFIG)")
+    add = command.add_mutually_exclusive_group().add_argument
+    add("--jobs", type=int, default=1, metavar="N", help="processes to use (default: 1)")
+    add("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
 
 
 def run(arguments: argparse.Namespace) -> None:
+    """Run the experiment in a YAML file.
+
+    The same command resumes a stopped run.
+    """
     from fairkit.experiments import runner
 
     results = runner.run(arguments.config, arguments.out, arguments.jobs, arguments.scheduler)

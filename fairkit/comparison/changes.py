@@ -22,10 +22,9 @@ class Changes:
     def __init__(self, counts: np.ndarray) -> None:
         # A Bayesian bootstrap gives the standard errors. Both models are judged on each draw, as
         # they are on the same people. The added quarter leaves a rate such as 0 of 2 uncertain.
-        draws = np.random.default_rng(0).gamma(
-            counts[..., None] + 0.25, size=(*counts.shape, _DRAWS)
-        )
-        both = np.concatenate([counts[..., None], draws], axis=-1)
+        sample = counts[..., None]
+        draws = np.random.default_rng(0).gamma(sample + 0.25, size=(*counts.shape, _DRAWS))
+        both = np.concatenate([sample, draws], axis=-1)
         # Each rate by [group, draw], where draw 0 is the sample itself.
         self._after, self._before = _rates(both.sum(axis=2)), _rates(both.sum(axis=1))
         n_groups = counts.shape[-1]

@@ -1,11 +1,12 @@
 """Tables of `metrics.by_group`, made ready for a terminal, a page or JSON."""
 
-import json
 import math
 
 import pandas as pd
 
+from fairkit.certificate.statement import rounded_down
 from fairkit.metrics import selection_ratio
+from fairkit.support.wording import json_values
 
 # Each rate's name in a sentence, and its meaning, where {0} is the label that counts as positive.
 RATES = {
@@ -25,7 +26,7 @@ RATES = {
 
 def gaps(table: pd.DataFrame) -> pd.Series:
     """For each rate, the highest group's less the lowest's. NaN if some group lacks the rate."""
-    rates = table.loc[table["rows"] > 0, list(RATES)]
+    rates = table[table["rows"] > 0].filter(list(RATES))
     return (rates.max() - rates.min()).where(rates.notna().all() & (len(rates) > 1))
 
 
@@ -34,26 +35,21 @@ def ratio(table: pd.DataFrame) -> float:
     return math.nan if table["selection_rate"].min() == 1 else selection_ratio(table)
 
 
-def ratio_in_words(table: pd.DataFrame, no_encoder: pd.DataFrame | None = None) -> str:
+def ratio_in_words(table: pd.DataFrame, no_encoder: pd.DataFrame) -> str:
     """The ratio of selection rates, beside that of `no_encoder` and the four-fifths rule."""
-
-    def shown(table: pd.DataFrame) -> str:
-        # Rounding to the nearest would let 0.796 pass for 0.80.
-        value = ratio(table)
-        return (
-            "undefined" if math.isnan(value) else f"{math.floor(round(100 * value, 9)) / 100:.2f}"
-        )
-
-    if math.isnan(ratio(table)):
+    after, before = ratio(table), ratio(no_encoder)
+    if math.isnan(after):
         return (
             "There is no ratio of selection rates to judge: it needs groups whose decisions vary."
         )
-    before = "" if no_encoder is None else f" ({shown(no_encoder)} with no encoder)"
+    # Rounding to the nearest would let 0.796 pass for 0.80.
+    now, then = ("undefined" if math.isnan(x) else rounded_down(x, 2) for x in (after, before))
     could_pass = table["selection_rate_high"].min() >= 0.8 * table["selection_rate_low"].max()
-    by_chance = " The shortfall may be chance." if could_pass and ratio(table) < 0.8 else ""
+    by_chance = " The shortfall may be chance." if could_pass and after < 0.8 else ""
     return (
-        f"The ratio of the lowest selection rate to the highest is {shown(table)}{before}. For a "
-        f"favourable decision, the four-fifths rule of thumb asks for at least 0.80.{by_chance}"
+        f"The ratio of the lowest selection rate to the highest is {now} ({then} with no encoder). "
+        "For a favourable decision, the four-fifths rule of thumb asks for at least "
+        f"0.80.{by_chance}"
     )
 
 
@@ -83,5 +79,4 @@ def as_json(table: pd.DataFrame) -> dict[str, object]:
     """The table with its gaps and its ratio, as plain values. What is undefined is None."""
     groups = table.rename(index=str).reset_index(names="group")
     plain = {"groups": groups.to_dict("records"), "gaps": gaps(table).to_dict()}
-    text = json.dumps({**plain, "selection_ratio": ratio(table)})
-    return json.loads(text, parse_constant=lambda _: None)
+    return json_values(plain | {"selection_ratio": ratio(table)})

@@ -79,10 +79,8 @@ class Comparison:
         else:
             decisions = encoder.predict(rows.X)
             self._scores = pd.DataFrame({"label": decisions == train.labels[-1]})
-        self._selected, self._own_scores = (
-            decisions == self.label,
-            models.own_scores(encoder, rows.X),
-        )
+        self._selected = decisions == self.label
+        self._own_scores = models.own_scores(encoder, rows.X)
 
     @cached_property
     def auc(self) -> pd.DataFrame:
@@ -242,9 +240,8 @@ class Comparison:
             return "; ".join(each)
         by_change = np.argsort(-np.abs(after - before).to_numpy(), kind="stable")
         most = "; ".join(each[i] for i in by_change[:3])
-        return (
-            f"this is so in {len(each)} of the {len(self.held_out.groups)} groups, above all {most}"
-        )
+        many = f"{len(each)} of the {len(self.held_out.groups)} groups"
+        return f"this is so in {many}, above all {most}"
 
     def _most_changed(self, groups: list[int], rate: str) -> str:
         """One or two groups with their rates. Of more, their number and the one most changed."""

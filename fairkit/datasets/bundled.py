@@ -1,8 +1,8 @@
 """The data sets that come with fairkit. Their datasheets are in the data folder."""
 
-import numpy as np
 import pandas as pd
 
+from fairkit.datasets.codes import two_groups, with_categories
 from fairkit.datasets.dataset import Dataset
 from fairkit.support.checks import one_of
 from fairkit.support.paths import DATA
@@ -79,7 +79,7 @@ def adult(sensitive: str = "sex") -> Dataset:
     ]
     table = pd.concat(parts, ignore_index=True)
     y = table.pop("income").str.startswith(">50K").astype(int).rename("income over $50k")
-    table = _with_categories(table.drop(columns=["fnlwgt", "education"]))
+    table = with_categories(table.drop(columns=["fnlwgt", "education"]))
     return Dataset(table, y, table[sensitive], name="adult")
 
 
@@ -94,7 +94,7 @@ def german(sensitive: str = "sex") -> Dataset:
         if names:
             table[column] = table[column].map(names)
     y = (table.pop("credit") == 1).astype(int).rename("good credit")
-    table = _with_categories(table)
+    table = with_categories(table)
     s = table.pop("sex")
     if sensitive == "age":
         s = two_groups(table["age"] > 25, "25 or younger", "over 25", name="age")
@@ -148,14 +148,4 @@ def compas_table(*, follow_up: bool = False) -> pd.DataFrame:
         del counts["followed_two_years"]
     table = counts.loc[counts.index.repeat(counts.pop("people"))]
     # The file is sorted, so its first rows, or a fold of them, would be no random sample.
-    return _with_categories(table.sample(frac=1, random_state=0, ignore_index=True))
-
-
-def two_groups(condition: pd.Series, otherwise: str, where_true: str, *, name: str) -> pd.Series:
-    """A column of two named groups, divided by `condition`."""
-    groups = np.where(condition, where_true, otherwise)
-    return pd.Series(groups, index=condition.index, name=name, dtype="category")
-
-
-def _with_categories(table: pd.DataFrame) -> pd.DataFrame:
-    return table.astype(dict.fromkeys(table.select_dtypes(exclude="number"), "category"))
+    return with_categories(table.sample(frac=1, random_state=0, ignore_index=True))

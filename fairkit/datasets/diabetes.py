@@ -2,8 +2,7 @@
 
 import pandas as pd
 
-from fairkit.datasets.bundled import two_groups
-from fairkit.datasets.codes import named
+from fairkit.datasets.codes import named, two_groups, with_categories
 from fairkit.datasets.dataset import Dataset
 from fairkit.datasets.downloads import RemoteFile
 
@@ -68,6 +67,5 @@ def with_diagnoses() -> tuple[Dataset, pd.DataFrame]:
     diagnoses = pd.DataFrame({group: code.isin(codes) for group, codes in _DIAGNOSES.items()})
 
     X = table.drop(columns=["encounter_id", "patient_nbr", "diag_1", "diag_2", "diag_3"])
-    X = X.astype(dict.fromkeys(X.select_dtypes(exclude="number"), "category"))
     X = X.assign(**{column: named(X[column], names) for column, names in _NAMES.items()})
-    return Dataset(X, y, s, name="diabetes"), diagnoses.astype(int)
+    return Dataset(with_categories(X), y, s, name="diabetes"), diagnoses.astype(int)

@@ -54,9 +54,8 @@ def audit(
             why = "A search chooses the encoder's settings, and counts its own shortlist. "
             raise InputError(f"{why}Leave out ", Option(name, settings[name]), ", or the targets.")
         if max_bound is None and min_ratio is None and at_least and "selection_ratio" in at_least:
-            max_bound = round(
-                1 - checks.fraction("selection_ratio", at_least["selection_ratio"]), 9
-            )
+            ratio = checks.fraction("selection_ratio", at_least["selection_ratio"])
+            max_bound = round(1 - ratio, 9)
         shared |= {"min_ratio": min_ratio, "at_least": at_least, "tasks": tasks, **settings}
         with warnings.catch_warnings(action="ignore", category=WithinChanceWarning):  # See verdict.
             best = tune(data, max_bound, encoder=kind, seed=seed, progress=progress, **shared)
@@ -83,8 +82,5 @@ def audit(
     model.fit(train.X, train.y, sensitive_features=train.s, **for_fit)
     certificate = certify(model, split, candidates=candidates, **shared)
     comparison = Comparison(model, train, split.held_out, seed, of_held_out)
-    score = accuracy(model, certificate)
-    judged_by = "accuracy" if tasks is None else "auc"
-    return Audit(
-        data, model, certificate, score, comparison, seed, judged_by=judged_by, tasks=tasks
-    )
+    found = model, certificate, accuracy(model, certificate), comparison, seed
+    return Audit(data, *found, judged_by="accuracy" if tasks is None else "auc", tasks=tasks)

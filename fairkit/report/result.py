@@ -1,8 +1,6 @@
 """What `audit` gives back."""
 
 import copy
-import json
-import math
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
@@ -19,7 +17,7 @@ from fairkit.encoders import CellEncoder
 from fairkit.report.table import check_gap, encoded_table
 from fairkit.storage import SavedEncoder
 from fairkit.support.errors import InputError
-from fairkit.support.wording import counted, wrapped
+from fairkit.support.wording import counted, json_values, wrapped
 from fairkit.tuning import Tuned
 from fairkit.tuning.encoder_search import other_settings
 from fairkit.tuning.kinds import fairness_setting
@@ -58,9 +56,7 @@ class Audit(Result):
     def of(cls, best: Tuned) -> Self:
         """The result of `tune`, with the outputs of an audit."""
         if best.data is None or best.comparison is None:
-            raise InputError(
-                "This result is from an earlier release, and lacks its data. Tune again."
-            )
+            raise InputError("This result of an earlier release lacks its data. Tune again.")
         found = best.encoder, best.certificate, best.accuracy, best.comparison, best.comparison.seed
         search = best.max_bound, best.front, best.targets, best.params, best.judged_by
         untouched = len(best.untouched.everybody()) / best.data.everybody().n_people
@@ -165,10 +161,10 @@ class Audit(Result):
             **{key: getattr(self, key) for key in ("verdict", "accuracy", "baseline", "max_bound")},
             **{key: getattr(certificate, key) for key in as_they_are.split()},
             "bound": float(certificate.bound),
-            "estimate": None if math.isnan(certificate.estimate) else float(certificate.estimate),
+            "estimate": json_values(float(certificate.estimate)),
             "targets": {target.name: target.value for target in self.targets},
             "limits": {target.name: target.limit for target in self.targets},
-            "auc": json.loads(auc.to_json(orient="index", double_precision=15)),
+            "auc": json_values(auc.to_dict("index")),
             "cells": certificate.n_cells,
             "rows": len(self.data.everybody()),
             "people": self.data.everybody().n_people,
@@ -193,9 +189,7 @@ class Audit(Result):
     def save(self, path: str | Path) -> None:
         """Save the encoder with its certificate, and with how its file was read."""
         if not isinstance(self.encoder, CellEncoder):
-            raise InputError(
-                "Only fairkit's encoders have a file format. Pickle the result instead."
-            )
+            raise InputError("Only fairkit's encoders have a file format. Pickle the result.")
         file_format = self.data.file_format if isinstance(self.data, FileDataset) else {}
         SavedEncoder(self.encoder, self.record(), file_format).save(path)
 

@@ -17,6 +17,8 @@ from fairkit.encoders import CellEncoder
 from fairkit.storage import encoder_file, migrations
 from fairkit.support.errors import InputError
 
+Stored = Mapping[str, Any]
+
 _AS_RECORDED = ("claim", "metric", "method", "epsilon", "candidates", "bound")
 
 
@@ -78,13 +80,11 @@ class SavedEncoder:
     Parameters
     ----------
     encoder : CellEncoder
-        Fitted.
+        Fitted. If it comes from a file, its `extra_` is kept.
     record : dict, optional
         The certificate, as `fairkit certify --json` gives it. That of another fit is refused.
     file_format : dict, optional
         The `file_format` of the training file's `FileDataset`.
-    extra : dict, optional
-        Anything else that JSON can hold. By default, the `extra_` of an encoder from a file.
 
     Examples
     --------
@@ -101,13 +101,9 @@ class SavedEncoder:
     encoder = Snapshot()
 
     def __init__(
-        self,
-        encoder: CellEncoder,
-        record: Mapping[str, Any] | None = None,
-        file_format: Mapping[str, Any] | None = None,
-        extra: Mapping[str, Any] | None = None,
+        self, encoder: CellEncoder, record: Stored | None = None, file_format: Stored | None = None
     ) -> None:
-        extra = {**(getattr(encoder, "extra_", {}) if extra is None else extra)}
+        extra = {**getattr(encoder, "extra_", {})}
         if record is not None:
             extra["certificate"] = {"state_digest": encoder.state_digest(), **record}
         if record is not None or file_format:

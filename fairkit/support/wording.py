@@ -1,5 +1,6 @@
-"""How lists and problems are put into words."""
+"""How lists and problems are put into words, and results into JSON."""
 
+import json
 import textwrap
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
@@ -43,6 +44,11 @@ def all_of(*steps: Callable[[], Any]) -> list[Any]:
         more = [f"\nThere are {len(problems) - 10:,} more such columns."] if problems[10:] else []
         raise InputError(*[part for problem in problems[:10] for part in problem][1:], *more)
     return results
+
+
+def json_values(values: Any) -> Any:
+    """`values` as strict JSON holds them: whatever is undefined is None."""
+    return json.loads(json.dumps(values), parse_constant=lambda _: None)
 
 
 def wrapped(paragraphs: Iterable[str], indent: str = "    ") -> str:

@@ -99,8 +99,8 @@ def test_a_ratio_under_four_fifths_is_not_rounded_up_and_may_be_chance(times, un
     table = fk.metrics.by_group_of_counts(
         times * np.array([[[301, 250], [199, 250]]] * 2), ["a", "b"]
     )
-    assert "is 0.79." in display.ratio_in_words(table)
-    assert ("may be chance" in display.ratio_in_words(table)) == unsure
+    assert "is 0.79 (0.79 with no encoder)" in display.ratio_in_words(table, table)
+    assert ("may be chance" in display.ratio_in_words(table, table)) == unsure
 
 
 def test_a_gap_that_only_changes_sides_has_not_widened():

@@ -73,7 +73,7 @@ class Conventions:
                 )
             if _shown(values[at]) != example:
                 self.notes.append(f"In {cells.name!r}, read {example!r} as {_shown(values[at])}.")
-        return pd.Series(values[cells.codes], name=cells.name)
+        return cells.by_row(values)
 
 
 def _better(readings: Readings) -> str | None:

@@ -12,7 +12,7 @@ import pandas as pd
 from fairkit.datasets.tables import notation
 from fairkit.datasets.tables.conventions import Conventions
 from fairkit.datasets.tables.file_dataset import FILE_FORMAT_VERSION, FileFormat
-from fairkit.datasets.tables.options import checked
+from fairkit.datasets.tables.options import FILE_OPTIONS, checked
 from fairkit.datasets.tables.stored_values import stored_numbers
 from fairkit.datasets.tables.text_column import TextColumn
 from fairkit.datasets.tables.text_table import TextTable, read_text_table
@@ -47,7 +47,7 @@ def read_rows(
     however few the rows. Given the encoder's `used_columns_` as `used`, the file needs only those,
     and the rest of `X` is left missing. The `options` are the `ReadingOptions` about the file.
     """
-    training, given = file_format or habits or FileFormat(), checked(options, about="file")
+    training, given = file_format or habits or FileFormat(), checked(options, FILE_OPTIONS)
     if training.get("version", FILE_FORMAT_VERSION) != FILE_FORMAT_VERSION:
         raise InputError("The encoder was saved by a newer fairkit. Upgrade fairkit to use it.")
     wanted = [column.name for column in columns]
@@ -97,9 +97,8 @@ def _name_by_position(table: TextTable, features: list[Any], in_training: list[A
             f"{table.name} has {counted(width, 'column')} and no header, so it is unclear which is "
             f"which. Give it a header, or just these, in order: {checks.listing(features, 30)}."
         )
-    table.text.columns = [
-        str(name) for name in (features if width == len(features) else in_training)
-    ]
+    names = features if width == len(features) else in_training
+    table.text.columns = [str(name) for name in names]
     table.notes.append(f"Took the columns to be {checks.listing(table.text, 30)}, in that order.")
 
 
@@ -151,7 +150,7 @@ def _with_times(days: pd.Series, cells: TextColumn) -> pd.Series:
                 f"Cannot read the time in {text!r}, in the column {cells.name!r}. Write it as in "
                 "2024-01-31 09:30:00+01:00."
             ) from None
-    return pd.Series(moments).take(cells.codes).reset_index(drop=True)
+    return cells.by_row(moments)
 
 
 def _categories(column: Any, cells: TextColumn, conventions: Conventions) -> pd.Series:

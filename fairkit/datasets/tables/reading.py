@@ -5,7 +5,6 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from fairkit.datasets import inputs
@@ -13,7 +12,6 @@ from fairkit.datasets.tables import roles, row_selection
 from fairkit.datasets.tables.column_reader import ColumnReader
 from fairkit.datasets.tables.file_dataset import FILE_FORMAT_VERSION, FileDataset, describe
 from fairkit.datasets.tables.options import ReadingOptions, checked
-from fairkit.datasets.tables.text_column import TextColumn
 from fairkit.datasets.tables.text_table import TextTable, read_text_table
 from fairkit.support.errors import InputError, Option
 from fairkit.support.spelling import folded
@@ -87,6 +85,8 @@ def read_roles(
         raise InputError(Option("positive", given.positive), " names a label, and needs a target.")
     if given.date_order is not None and not listed(given.dates):
         raise InputError(Option("date_order", given.date_order), " needs a column read as dates.")
+
+    # Which column is what.
     table = read_text_table(path, [*listed(target), *listed(sensitive)], given)
     target, person = (None if n is None else table.find(n) for n in (target, given.person))
     grouping, made = table.chosen(sensitive), {k: table.find(n) for k, n in (outputs or {}).items()}
@@ -102,6 +102,7 @@ def read_roles(
     features, unread = (others, []) if outputs is None else ([], others)
     table.require_computed([*role_of, *features])
 
+    # Which rows count. The columns are read anew from the rows that remain.
     read = partial(ColumnReader, table, declared, given, [*role_of])
     columns = read([], [])
     cuts = roles.thresholds(given.threshold, table, [columns.text[name] for name in grouping])
@@ -115,11 +116,12 @@ def read_roles(
     if outputs is None and not features:
         raise InputError(f"{table.name} has no column left to learn from. Add some features.")
 
+    # The values, with the problems of all columns in one error.
     (y, positive), s, *parts = all_of(
-        partial(_labels, columns, target, given.positive),
+        partial(columns.label, target),
         partial(columns.groups, grouping, cuts),
         *(partial(columns.feature, name) for name in features),
-        *(partial(_output, columns, role, name) for role, name in made.items()),
+        *(partial(columns.output, role, name) for role, name in made.items()),
     )
     read_tasks = all_of(*(partial(roles.read_task, columns.text[n], table.notes) for n in tasks))
     if any(task.hasnans for task in read_tasks):  # Such a row counts as one with no label.
@@ -133,6 +135,8 @@ def read_roles(
     data = FileDataset(
         X, y, s, people, positive=positive, name=table.name, unused=aside, allow_unlabelled=True
     )
+
+    # How the file was read.
     data.favourable = given.positive is not None or inputs.is_favourable(folded(positive))
     data.lacking, data.path = lacking, Path(path).expanduser()
     data.all_kept = table.copied(kept)
@@ -163,27 +167,6 @@ def read_roles(
 def column_names(path: str | Path, **options: Any) -> list[str]:
     """The columns of the table in a file, to choose the target and the groups from."""
     return list(read_text_table(path, (), checked(options)).text)
-
-
-def _output(columns: ColumnReader, role: str, name: str) -> pd.Series:
-    """A model's scores as numbers, or its decisions as categories."""
-    cells = columns.text[name]
-    if role == "score":
-        return columns.conventions.numbers(cells).rename(name)
-    return cells.categories(columns.table.notes)
-
-
-def _labels(columns: ColumnReader, target: str | None, positive: Any) -> tuple[pd.Series, Any]:
-    """The label of each row, which may be missing, and the positive one."""
-    if target is None:
-        return pd.Series(0, range(len(columns.table.text))), None
-    cells, table = columns.text[target], columns.table
-    if not cells.absent.any():
-        return roles.read_label(cells, positive, table.notes)
-    rows = np.flatnonzero(~cells.absent[cells.codes])
-    known = TextColumn(table.text[target].iloc[rows], [], verbatim=True)
-    y, positive = roles.read_label(known, positive, table.notes)
-    return y.convert_dtypes().set_axis(rows).reindex(range(len(cells.codes))), positive
 
 
 def _declared(table: TextTable, options: ReadingOptions) -> dict[str, str]:

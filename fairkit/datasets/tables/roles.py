@@ -9,7 +9,7 @@ import pandas as pd
 
 from fairkit.datasets import inputs
 from fairkit.datasets.tables.conventions import Conventions
-from fairkit.datasets.tables.options import Cuts
+from fairkit.datasets.tables.options import Thresholds
 from fairkit.datasets.tables.text_column import TextColumn
 from fairkit.datasets.tables.text_table import TextTable
 from fairkit.support import checks
@@ -22,73 +22,74 @@ MAX_OUTCOMES = 20
 
 
 def read_label(cells: TextColumn, positive: Any, notes: list[str]) -> tuple[pd.Series, Any]:
-    """The labels, as whole numbers if that is what they are, and the positive one."""
-    y = cells.categories(notes) if len(cells.texts) <= checks.MAX_CATEGORIES else None
-    labels = list(cells.texts if y is None else y.cat.categories)
-    keys = [] if y is None else [folded(label) for label in labels]
-    mergeable = y is not None and 2 < len(labels) <= MAX_OUTCOMES
-    if y is not None and mergeable and positive is not None and folded(positive) in keys:
-        return _one_against_rest(y, labels[keys.index(folded(positive))], notes)
-    if y is None or len(labels) != 2:
-        merge = {"set one value against the rest, as": Option("positive", labels[-1])}
-        raise question(
-            _not_binary("label", cells, len(labels)),
-            {"Correct the file": None, "choose another target": None}
-            | (merge if mergeable else {}),
-        )
-    chosen = inputs.positive_of(keys) if positive is None else folded(positive)
-    if chosen not in keys:
-        problem = "which is the favourable one?" if positive is None else f"not {positive!r}."
-        problem = (
-            f"The label column {cells.name!r} holds {labels[0]!r} and {labels[1]!r}: {problem}"
-        )
-        first, second = (Option("positive", label) for label in labels)
-        raise InputError(problem, " Name it with ", first, " or ", second, ".")
-    if all(key.removeprefix("-").isdecimal() and str(int(key)) == key for key in keys):
-        return y.cat.rename_categories([int(key) for key in keys]).astype(int), int(chosen)
-    return y, labels[keys.index(chosen)]
+    """The labels, as whole numbers if they are such, and the positive one. Some may be missing."""
+    y = _outcomes("label", cells, notes)
+    labels = {folded(label): label for label in y.cat.categories}
+    chosen = inputs.positive_of(list(labels)) if positive is None else folded(positive)
+    mergeable = 2 < len(labels) <= MAX_OUTCOMES
+    if mergeable and chosen in labels:
+        return _one_against_rest(y, labels[chosen], notes), labels[chosen]
+    if len(labels) != 2:
+        raise _not_binary("label", cells, len(labels), y.cat.categories[-1] if mergeable else None)
+    if chosen not in labels:
+        one, other = labels.values()
+        doubt = "which is the favourable one?" if positive is None else f"not {positive!r}."
+        problem = f"The label column {cells.name!r} holds {one!r} and {other!r}: {doubt}"
+        either = Option("positive", one), " or ", Option("positive", other)
+        raise InputError(problem, " Name it with ", *either, ".")
+    if all(key.removeprefix("-").isdecimal() and str(int(key)) == key for key in labels):
+        numbers = y.cat.rename_categories([int(key) for key in labels])
+        return numbers.astype("Int64" if y.hasnans else int), int(chosen)
+    return y, labels[chosen]
 
 
 def read_task(cells: TextColumn, notes: list[str]) -> pd.Series:
     """A further label, with 1 for yes. Where no value is plainly yes, its name says which is 1."""
-    y = cells.categories(notes) if len(cells.texts) <= checks.MAX_CATEGORIES else None
-    labels = list(cells.texts if y is None else y.cat.categories)
-    if y is None or len(labels) != 2:
-        raise InputError(f"{_not_binary('task', cells, len(labels))} Make it a yes-or-no column.")
-    keys = [folded(label) for label in labels]
-    plain = inputs.positive_of(keys)
-    yes = labels[-1 if plain is None else keys.index(plain)]
+    y = _outcomes("task", cells, notes)
+    labels = {folded(label): label for label in y.cat.categories}
+    if len(labels) != 2:
+        raise _not_binary("task", cells, len(labels))
+    plain = inputs.positive_of(list(labels))
+    yes = labels.get(plain, y.cat.categories[-1])
     name = f"{cells.name} is {yes}" if plain is None else cells.name
     return (y == yes).astype(float).where(y.notna()).rename(name)
 
 
-def _not_binary(role: str, cells: TextColumn, n_values: int) -> str:
+def _outcomes(role: str, cells: TextColumn, notes: list[str]) -> pd.Series:
+    if len(cells.texts) > checks.MAX_CATEGORIES:  # To compare their spellings would take long.
+        raise _not_binary(role, cells, (~cells.absent).sum())
+    return cells.categories(notes)
+
+
+def _not_binary(role: str, cells: TextColumn, n_values: int, single: Any = None) -> InputError:
+    """The refusal of a label or a task. It offers to set the value `single` against the rest."""
     sizes = np.where(cells.absent, np.inf, cells.counts)
     rarest = np.arange(len(sizes)) == sizes.argmin()
     place = f" The rarest, {cells.texts[rarest].iloc[0]!r}, is {cells.where(rarest)}."
-    return (
+    merge = {"set one value against the rest, as": Option("positive", single)} if single else {}
+    other_way = "choose another target" if role == "label" else "make it a yes-or-no column"
+    return question(
         f"The {role} column {cells.name!r} must hold two different values, and it holds "
-        f"{n_values:,}: {checks.listing(cells.texts[~cells.absent])}.{place * (n_values > 2)}"
+        f"{n_values:,}: {checks.listing(cells.texts[~cells.absent])}.{place * (n_values > 2)}",
+        {"Correct the file": None, other_way: None, **merge},
     )
 
 
-def _one_against_rest(y: pd.Series, positive: str, notes: list[str]) -> tuple[pd.Series, str]:
+def _one_against_rest(y: pd.Series, positive: str, notes: list[str]) -> pd.Series:
     rest, sizes = f"not {positive}", y.value_counts(sort=False).drop(positive)
     merged = ", ".join(f"{label!r} ({counted(size, 'row')})" for label, size in sizes.items())
     notes.append(f"In {y.name!r}, merged all but {positive!r} into {rest!r}: {merged}.")
-    return pd.Series(
-        np.where(y == positive, positive, rest), dtype="category", name=y.name
-    ), positive
+    return y.map(dict.fromkeys(sizes.index, rest) | {positive: positive}).astype("category")
 
 
 def read_person(cells: TextColumn) -> pd.Series:
     """Whose row each is. Letter case does not count, and 007, 7 and 7.0 are one person."""
     names = cells.texts.str.lower().str.replace(r"^0*(\d+?)(?:\.0+)?$", r"\1", regex=True)
-    return pd.Series(names.array.take(cells.codes), name=cells.name)
+    return cells.by_row(names)
 
 
 def thresholds(
-    threshold: Cuts | Mapping[str, Cuts] | None, sheet: TextTable, sensitive: list[TextColumn]
+    threshold: Thresholds | None, sheet: TextTable, sensitive: list[TextColumn]
 ) -> dict[str, list[float]]:
     """The sorted cut points of each sensitive column that has some."""
     if threshold is None:

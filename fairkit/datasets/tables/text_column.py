@@ -91,12 +91,15 @@ class TextColumn:
         texts = zip(self.texts, self.absent, strict=True)
         return self.spelled([None if absent else usual[text] for text, absent in texts])
 
+    def by_row(self, values: Any) -> pd.Series:
+        """The column with one of `values` in place of each of its `texts`."""
+        return pd.Series(pd.Series(values).array.take(self.codes), name=self.name)
+
     def spelled(self, values: list[Any]) -> pd.Series:
         """The column as categories, given the value of each text, or None where it is missing."""
         names = sorted(dict.fromkeys(value for value in values if value is not None), key=folded)
         position = {name: code for code, name in enumerate(names)}
-        codes = np.array([position.get(value, -1) for value in values])
-        return pd.Series(pd.Categorical.from_codes(codes[self.codes], names), name=self.name)
+        return self.by_row(pd.Categorical.from_codes([position.get(v, -1) for v in values], names))
 
     def _among(self, marks: Sequence[str]) -> np.ndarray:
         lower = [tidy(mark).lower() for mark in marks]

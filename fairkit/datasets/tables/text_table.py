@@ -3,25 +3,19 @@
 import csv
 import itertools
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from fairkit.datasets.tables import formats
+from fairkit.datasets.tables import formats, header
 from fairkit.datasets.tables.formats import Source
-from fairkit.datasets.tables.header import (
-    find_header,
-    find_table_without_header,
-    refuse_data_as_header,
-    repeated_headers,
-)
 from fairkit.datasets.tables.options import ReadingOptions
-from fairkit.datasets.tables.parquet import parquet_columns
-from fairkit.datasets.tables.stored_values import as_text
+from fairkit.datasets.tables.stored_values import as_text, parquet_columns
 from fairkit.datasets.tables.workbooks import UNCOMPUTED, workbook_sources
 from fairkit.support import checks
 from fairkit.support.errors import InputError, Option
@@ -96,20 +90,18 @@ class TextTable:
 
 
 def read_text_table(
-    path: str | Path,
-    wanted: Sequence[object],
-    options: ReadingOptions,
-    code_page: str | None = None,
+    path: str | Path, wanted: Iterable[Any], options: ReadingOptions, code_page: str | None = None
 ) -> TextTable:
     """The table in a file. The `wanted` column names show its header, separator and sheet."""
     path = Path(path).expanduser()
     suffix = path.suffix.lower()
-    sheet, encoding, header = options.sheet, options.encoding, options.header in (None, True)
+    sheet, encoding, headed = options.sheet, options.encoding, options.header in (None, True)
+    keys = {folded(name) for name in wanted}
     if sheet is not None and suffix not in formats.WORKBOOKS:
         raise InputError(f"{path.name} is no workbook: leave out ", Option("sheet", sheet), ".")
     if encoding is not None and suffix in formats.WORKBOOKS + formats.PARQUET:
         raise InputError(f"{path.name} is not text: leave out ", Option("encoding", encoding), ".")
-    if not header and suffix in formats.PARQUET:
+    if not headed and suffix in formats.PARQUET:
         raise InputError(f"{path.name} names its columns: leave out ", Option("header", False), ".")
     try:
         formats.check_file(path)
@@ -117,9 +109,9 @@ def read_text_table(
             found = _named(path, "Parquet", *parquet_columns(path), first_row=1)
         elif suffix in formats.WORKBOOKS:
             with workbook_sources(path, sheet) as sources:
-                found = _table_in(path, sources, wanted, header)
+                found = _table_in(path, sources, keys, headed)
         else:
-            found = _table_in(path, formats.text_sources(path, encoding, code_page), wanted, header)
+            found = _table_in(path, formats.text_sources(path, encoding, code_page), keys, headed)
     except OSError as error:
         raise InputError(
             f"Cannot read {path}: {error.strerror}. Close it in other programs, and check that "
@@ -131,12 +123,10 @@ def read_text_table(
     return found
 
 
-def _table_in(
-    path: Path, sources: list[Source], wanted: Sequence[object], header: bool
-) -> TextTable:
-    keys, notes = {folded(name) for name in wanted}, []
-    if header:
-        source, above = find_header(path.name, sources, keys)
+def _table_in(path: Path, sources: list[Source], keys: set[str], headed: bool) -> TextTable:
+    notes = []
+    if headed:
+        source, above = header.find_header(path.name, sources, keys)
         rows = source.rows()
         if titles := [row for row in itertools.islice(rows, above) if not _is_blank(row)]:
             notes.append(f"Skipped {counted(len(titles), 'row')} above the header.")
@@ -145,15 +135,15 @@ def _table_in(
             longest = max(map(len, itertools.islice(source.rows(), formats.HEAD_ROWS)))
             names += [""] * (longest - len(names))
     else:
-        source, width = find_table_without_header(path.name, sources)
+        source, width = header.find_table_without_header(path.name, sources)
         rows, names, header_row = source.rows(), [str(j + 1) for j in range(width)], 0
     formats.check_shape(path, source.lines - formats.HEAD_ROWS, len(names))
     columns, ragged = _body(path, source, rows, names, header_row)
     table = _named(path, source.description, names, columns, header_row + 1, source.hidden_columns)
     text = _without_empty_rows(table.text, notes)
-    if header:
-        refuse_data_as_header(path.name, [tidy(name) for name in names], text, keys)
-        if again := repeated_headers(path.name, text, table.namesakes, keys):
+    if headed:
+        header.refuse_data_as_header(path.name, [tidy(name) for name in names], text, keys)
+        if again := header.repeated_headers(path.name, text, table.namesakes, keys):
             first = f"first in row {again[0]:,}"
             notes.append(f"Skipped {counted(len(again), 'repeat')} of the header, {first}.")
             text = text.drop(index=again)
