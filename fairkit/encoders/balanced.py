@@ -10,6 +10,7 @@ enough. With φ = p_y and the centres 0 and 1, this is the score encoder's rule 
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -17,7 +18,6 @@ import pandas as pd
 from sklearn.cluster import kmeans_plusplus
 
 from fairkit import metrics
-from fairkit.datasets import inputs
 from fairkit.encoders.base import CellEncoder
 from fairkit.encoders.binning import BinnedTable
 from fairkit.encoders.boosting import boost
@@ -131,9 +131,7 @@ class BalancedEncoder(CellEncoder):
     )
     fairness_setting = "training_gap"
     family_settings = ("max_cells", "training_gap", "min_cell_size")
-    search = SearchSpace(
-        {"training_gap": Real(0, 1)}, dict, {"max_cells": 16}, "grid", gap_limit="training_gap"
-    )
+    search = SearchSpace({"training_gap": Real(0, 1)}, fixed={"max_cells": 16}, acquisition="grid")
 
     def fit(self, X: Any, y: Any, *, sensitive_features: Any, tasks: Any = None) -> Self:
         """Learn the cells from these rows.
@@ -200,9 +198,8 @@ class BalancedEncoder(CellEncoder):
         self.components_ = Components.of(rows, seed) if tasks is None else None
         points = self._features(rows.values)[0]
         out_of_fold = points.copy()
-        out_of_fold[: len(fold_scores)] = [
-            f(p) for f, p in zip(self.scales_, fold_scores, strict=True)
-        ]
+        for j, scores in enumerate(fold_scores):
+            out_of_fold[j] = self.scales_[j](scores)
         self._remember_rows(rows, range(len(rows.columns)))
         return _Training(BinnedTable(rows), labels, points, out_of_fold, balance)
 
@@ -244,13 +241,11 @@ class BalancedEncoder(CellEncoder):
         return points.mean(axis=1), weights / (np.sqrt(weights**2 @ variances) or 1)
 
     def _summarise(self, training: _Training, cells: np.ndarray) -> None:
-        table, rows, k = training.table, training.table.rows, len(self.centres_)
-        self.cell_counts_ = inputs.tally((k, 2, rows.n_groups), cells, rows.label, rows.group)
-        members = [np.flatnonzero(cells == cell) for cell in range(k)]
-        self.typical_ = np.array([table.typical(each, table.count(each)) for each in members])
+        rows, k = training.table.rows, len(self.centres_)
+        self.cell_counts_, self.typical_ = training.table.summary(cells, k)
         self.telling_ = [_telling(rows, cells == c, self.typical_[c]) for c in range(k)]
-        scores = training.points, training.out_of_fold
-        self._out_of_fold = training.balance.blended(lambda *both: self._apply(both), *scores)
+        between = partial(training.balance.between, training.points, training.out_of_fold)
+        self._out_of_fold = training.balance.blended(between, self._apply)
         # The models know their own rows' labels too well, so rates are taken out of fold.
         folds = self._apply(self._out_of_fold)
         rates = training.tasks.groupby(folds).mean().reindex(range(k)).fillna(training.tasks.mean())
@@ -288,6 +283,5 @@ def _telling(rows: Rows, inside: np.ndarray, typical: np.ndarray) -> list[int]:
         side = values == own if column.is_category else 1.0 * (values > own) - (values < own)
         contrast = side[inside].mean() - side.mean()
         contrasts.append(contrast if column.is_category else abs(contrast))
-    return [
-        int(j) for j in np.argsort(contrasts, kind="stable")[::-1][:_TOLD] if contrasts[j] > 0.1
-    ]
+    largest = np.argsort(contrasts, kind="stable")[::-1][:_TOLD]
+    return [int(j) for j in largest if contrasts[j] > 0.1]

@@ -185,9 +185,8 @@ class CellEncoder(TransformerMixin, BaseEstimator):
         """Each cell's decision: its most common training label, unless a `threshold` is set."""
         self._check_fitted()
         by_label = self.cell_counts_.sum(axis=2)
-        return self.classes_[
-            (by_label[:, 1] > self.decision_cut_ * by_label.sum(axis=1)).astype(int)
-        ]
+        gives_last = by_label[:, 1] > self.decision_cut_ * by_label.sum(axis=1)
+        return self.classes_[gives_last.astype(int)]
 
     @property
     def used_columns_(self) -> list[Hashable]:

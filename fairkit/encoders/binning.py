@@ -69,12 +69,16 @@ class BinnedTable:
         typical = np.full(len(self.rows.columns), np.nan)
         for j in range(len(typical)):
             present = sizes[self.start[j] : self.start[j + 1] - 1]
-            n = len(members) - sizes[self.start[j + 1] - 1]
-            if n > 0:
-                typical[j] = (
-                    self._median(j, members, present) if j in self.edges else present.argmax()
-                )
+            if present.any():
+                is_number = j in self.edges
+                typical[j] = self._median(j, members, present) if is_number else present.argmax()
         return typical
+
+    def summary(self, cells: np.ndarray, n_cells: int) -> tuple[np.ndarray, np.ndarray]:
+        """(The rows by [cell, label, group], the typical values by [cell, column])."""
+        members = [np.flatnonzero(cells == cell) for cell in range(n_cells)]
+        typical = [self.typical(each, self.count(each)) for each in members]
+        return np.array([self.rows.counts(each) for each in members]), np.array(typical)
 
     def _median(self, j: int, members: np.ndarray, sizes: np.ndarray) -> float:
         """The counts tell which bins hold the middle values, so only those need sorting."""

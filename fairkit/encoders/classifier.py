@@ -50,13 +50,10 @@ class ClassifierCells:
     model: Any
     assume_unseen: bool = False
 
+    n_cells_ = 2  # A cell for each decision.
+
     def __post_init__(self) -> None:
         self._classes()
-
-    @property
-    def n_cells_(self) -> int:
-        """Two: a cell for each decision."""
-        return 2
 
     def apply(self, X: Any) -> np.ndarray:
         """The cell of each row: the position of its decision in the model's `classes_`.

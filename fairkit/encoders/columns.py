@@ -10,15 +10,9 @@ import pandas as pd
 from fairkit.datasets import Dataset, inputs
 from fairkit.encoders.precision import date_precision, number_precision, read_dates, read_numbers
 from fairkit.encoders.state import storable
-from fairkit.support import checks
+from fairkit.support import checks, spelling
 from fairkit.support.errors import InputError
-from fairkit.support.spelling import (
-    MISSING,
-    category_finder,
-    category_text,
-    numbers_among,
-    parsed,
-)
+from fairkit.support.spelling import category_text, numbers_among, parsed
 
 # What pandas finds in a column decides its kind. Whatever has no order is a category.
 _KINDS = {
@@ -58,18 +52,14 @@ class Column:
         kind, marks = _kind(series), tuple(series.attrs.get("missing", ()))
         if kind != "category":
             learn = {"number": number_precision, "date": date_precision}.get(kind)
-            column = cls(
-                series.name, kind, precision=learn(series) if learn else None, missing=marks
-            )
+            precision = learn(series) if learn else None
+            column = cls(series.name, kind, precision=precision, missing=marks)
             values = column.read(series)
             return replace(column, has_missing=bool(np.isnan(values).any())), values
         codes, found = _factorized(series)
-        checks.within_limit(
-            len(found),
-            checks.MAX_CATEGORIES,
-            f"categories in the column {series.name!r}",
-            "It is probably an identifier: drop it.",
-        )
+        what = f"categories in the column {series.name!r}"
+        mend = "It is probably an identifier: drop it."
+        checks.within_limit(len(found), checks.MAX_CATEGORIES, what, mend)
         by_text = {category_text(value): value for value in found}
         categories = tuple(by_text[text] for text in sorted(by_text, key=inputs.alphabetical))
         column = cls(series.name, kind, categories, bool((codes < 0).any()), "spelling", marks)
@@ -133,8 +123,8 @@ class Column:
 
     def _matched(self, values: list[Any]) -> list[int]:
         """The code of each of `values`, whatever its spelling."""
-        find = category_finder(self.categories)
-        marks = {*map(parsed, ["", *MISSING, *self.missing])}
+        find = spelling.category_finder(self.categories)
+        marks = {*map(parsed, ["", *spelling.MISSING, *self.missing])}
         codes = []
         for value in values:
             fitting = find(value)
@@ -172,6 +162,10 @@ class Rows:
         columns, values = zip(*(Column.learn(data.X[name]) for name in data.X), strict=True)
         label, group = inputs.numbered(data.y, data.labels), inputs.numbered(data.s, data.groups)
         return cls(list(columns), list(values), label, group, len(data.groups), data.X.index)
+
+    def counts(self, members: np.ndarray | slice = slice(None)) -> np.ndarray:
+        """The rows at `members`, by default all, counted by [label, group]."""
+        return inputs.tally((2, self.n_groups), self.label[members], self.group[members])
 
 
 def read_columns(columns: list[Column], frame: pd.DataFrame) -> list[np.ndarray]:

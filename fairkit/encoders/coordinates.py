@@ -43,9 +43,8 @@ class Coordinates:
                 known = np.isfinite(values)
                 median = np.median(values[known]) if known.any() else 0
                 filled = np.where(known, values, median)
-                scaling[j] = np.array(
-                    [median, filled.mean(), filled.std() if np.ptp(filled) else 1]
-                )
+                deviation = filled.std() if np.ptp(filled) else 1
+                scaling[j] = np.array([median, filled.mean(), deviation])
         return cls(scaling, axes)
 
     def of(self, values: list[np.ndarray], order: Iterable[int]) -> sparse.csr_array:

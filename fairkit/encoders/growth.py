@@ -8,7 +8,7 @@ from typing import Protocol
 import numpy as np
 
 from fairkit.encoders.binning import BinnedTable
-from fairkit.encoders.splits import Question
+from fairkit.encoders.splits import Criterion, Question
 from fairkit.encoders.state import storable
 
 
@@ -16,17 +16,6 @@ class Values(Protocol):
     """What a tree asks its questions of: `values[j]` is column j, with an entry for each row."""
 
     def __getitem__(self, j: int, /) -> np.ndarray: ...
-
-
-class Criterion(Protocol):
-    """What makes a split good."""
-
-    @property
-    def min_cell_size(self) -> int:
-        """The fewest rows on either side."""
-
-    def best_split(self, table: BinnedTable, counts: np.ndarray) -> tuple[float, Question] | None:
-        """(gain, question) of the best split of a leaf with these counts, or None if none gains."""
 
 
 @storable
@@ -103,9 +92,8 @@ def grow(
         node = len(node_counts)
         node_counts.append(counts[:, :, : table.start[1]].sum(axis=2))
         typical.append(table.typical(members, counts) if typical_values else np.zeros(0))
-        if len(members) >= 2 * criterion.min_cell_size and (
-            best := criterion.best_split(table, counts)
-        ):
+        large_enough = len(members) >= 2 * criterion.min_cell_size
+        if large_enough and (best := criterion.best_split(table, counts)):
             gain, question = best
             heapq.heappush(waiting, (-gain, node, question, members, counts))
 
@@ -122,8 +110,6 @@ def grow(
     return Nodes(splits, np.array(node_counts), np.array(typical))
 
 
-def _divide(
-    members: np.ndarray, question: Question, values: Values
-) -> tuple[np.ndarray, np.ndarray]:
+def _divide(members: np.ndarray, question: Question, values: Values) -> list[np.ndarray]:
     passes = question.passes(values[question.column].take(members))
-    return members.compress(passes), members.compress(~passes)
+    return [members.compress(passes), members.compress(~passes)]

@@ -8,7 +8,6 @@ import pandas as pd
 from sklearn.cluster import KMeans
 from sklearn.exceptions import ConvergenceWarning
 
-from fairkit.datasets import inputs
 from fairkit.encoders.base import CellEncoder
 from fairkit.encoders.binning import BinnedTable
 from fairkit.encoders.columns import Rows
@@ -75,12 +74,7 @@ class KMeansEncoder(CellEncoder):
             kmeans = KMeans(min(self.max_cells, len(points)), random_state=self.seed).fit(points)
         used, cells = np.unique(kmeans.labels_, return_inverse=True)
         self.centres_ = kmeans.cluster_centers_[used]
-
-        table = BinnedTable(rows)
-        members = [np.flatnonzero(cells == cell) for cell in range(len(used))]
-        shape = (len(used), 2, rows.n_groups)
-        self.cell_counts_ = inputs.tally(shape, cells, rows.label, rows.group)
-        self.typical_ = np.array([table.typical(each, table.count(each)) for each in members])
+        self.cell_counts_, self.typical_ = BinnedTable(rows).summary(cells, len(used))
 
     def _representatives(self) -> pd.DataFrame:
         return self._as_features(self.typical_)

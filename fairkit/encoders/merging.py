@@ -52,18 +52,14 @@ class Merger:
 
     There is a comparison for each pair of groups, in each of the metric's `conditions`. The labels
     are weighted so that a cell does best to give label 1 where its share of that is above `cut`.
+    A cell has at least `fewest` rows.
     """
 
     def __init__(
-        self,
-        totals: np.ndarray,
-        conditions: list[list[int]],
-        gap: float,
-        min_cell_size: int,
-        cut: float = 0.5,
+        self, totals: np.ndarray, conditions: list[list[int]], gap: float, fewest: int, cut: float
     ) -> None:
         self.n, self.gap, self.weights = totals.sum(), gap, 2 * np.array([cut, 1 - cut])
-        self.smallest = min(min_cell_size, self.n) / self.n
+        self.smallest = min(fewest, self.n) / self.n
         # terms[comparison, label, group] is what one row adds to the gap of a set that holds it:
         # 1/n_a for a row of group a, and −1/n_b for a row of group b.
         terms = []

@@ -10,9 +10,12 @@ rows last: costs are [cell, row], u is [comparison, row], and λ is [cell, compa
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from typing import TypeVar
 
 import numpy as np
 from scipy.optimize import minimize
+
+T = TypeVar("T")
 
 
 def cheapest(costs: np.ndarray, multipliers: np.ndarray, u: np.ndarray) -> np.ndarray:
@@ -43,21 +46,17 @@ class Balance:
         return _means(cells, self.u, n_cells) + self._bias(out_of_fold, n_cells)
 
     def solve(
-        self,
-        costs: np.ndarray,
-        out_of_fold: np.ndarray,
-        start: np.ndarray,
-        limit: float,
-        width: float,
+        self, costs: np.ndarray, in_folds: np.ndarray, start: np.ndarray, limit: float, width: float
     ) -> np.ndarray:
         """Go from `start` towards the multipliers within ±`limit` that close the gaps most.
 
         They maximise the Lagrange dual, the mean of min_c (cost_c + λ_c · u). It is concave, and
-        its gradient is the cells' gaps. A softmin of this `width` makes it smooth.
+        its gradient is the cells' gaps. A softmin of this `width` makes it smooth. `in_folds`
+        has the costs out of fold.
         """
         if not start.size:
             return start
-        bias = self._bias(cheapest(out_of_fold, start, self.u_out_of_fold), len(start))
+        bias = self._bias(cheapest(in_folds, start, self.u_out_of_fold), len(start))
         u = self.u.astype(costs.dtype)
 
         def minus_dual(flat: np.ndarray) -> tuple[float, np.ndarray]:
@@ -74,21 +73,20 @@ class Balance:
         found = minimize(minus_dual, start.ravel(), jac=True, bounds=within, options=effort)
         return found.x.reshape(start.shape)
 
-    def blended(
-        self, cells_of: Callable[..., np.ndarray], scores: np.ndarray, out_of_fold: np.ndarray
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """The training rows' (scores, u) for a release, between the folds' and the final models'.
+    def between(self, final: np.ndarray, folds: np.ndarray, t: float) -> tuple[np.ndarray, ...]:
+        """The training rows' (scores, u), a share `t` of the way from the folds' to the final."""
+        return (1 - t) * folds + t * final, (1 - t) * self.u_out_of_fold + t * self.u
+
+    def blended(self, at: Callable[[float], T], cells_of: Callable[[T], np.ndarray]) -> T:
+        """The training rows' scores for a release: `at(t)`, between the folds' and the final ones.
 
         The final models know a training row better than they will know a new one, and the folds'
         models, which had fewer rows, know it less well. Either can leave a gap, so we take the
         weight between them that leaves the least.
         """
 
-        def at(t: float) -> tuple[np.ndarray, np.ndarray]:
-            return (1 - t) * out_of_fold + t * scores, (1 - t) * self.u_out_of_fold + t * self.u
-
         def gap(t: float) -> float:
-            cells = cells_of(*at(t))
+            cells = cells_of(at(t))
             return total_gap(_means(cells, self.u_true, cells.max() + 1))
 
         # Where the gaps are alike, the out-of-fold scores are the more honest about the label.

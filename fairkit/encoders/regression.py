@@ -4,7 +4,7 @@ Both its growth and its pruning charge for the length of a question, so that its
 """
 
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import cache
 
 import numpy as np
 
@@ -54,7 +54,7 @@ class SquaredError:
 
     def best_split(self, table: BinnedTable, counts: np.ndarray) -> tuple[float, Question] | None:
         """The split that gains most after paying for its words. It names the shorter side."""
-        splits = Candidates(table, counts, partial(self._orderings, table), self.min_cell_size)
+        splits = Candidates(table, counts, self)
         lengths = self.lengths[splits.order]
         of_run = np.bincount(splits.run, weights=lengths)
         run = splits.run[splits.ends]
@@ -69,7 +69,7 @@ class SquaredError:
         # Σ (z − mean)² = Σ z² − (Σ z)² / n, and no split changes the first term
         return -(np.tensordot(self.target, counts, axes=2) ** 2) / counts.sum(axis=(0, 1))
 
-    def _orderings(self, table: BinnedTable, counts: np.ndarray, bins: np.ndarray) -> Orderings:
+    def orderings(self, table: BinnedTable, counts: np.ndarray, bins: np.ndarray) -> Orderings:
         """By mean target, downwards and upwards. A category too rare to pay for its name is late.
 
         So rare categories are pooled on the side that the question does not name.

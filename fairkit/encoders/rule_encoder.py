@@ -23,7 +23,6 @@ import numpy as np
 from scipy.special import expit, logit
 
 from fairkit import metrics
-from fairkit.datasets import inputs
 from fairkit.encoders import regression
 from fairkit.encoders.binning import BinnedTable
 from fairkit.encoders.columns import Column, Rows
@@ -96,7 +95,6 @@ class RuleEncoder(TreeEncoder):
         {"training_gap": Real(0, 1), "max_leaves": Integer(12, 48, log=True)},
         fixed={"max_cells": 2},
         acquisition="grid",
-        gap_limit="training_gap",
     )
 
     def describe(self) -> Rules:
@@ -118,7 +116,7 @@ class RuleEncoder(TreeEncoder):
         A missing number counts as larger than any other.
         """
         self._check_fitted()
-        return self._rules(self.nodes_)
+        return merged_rules(self.nodes_, self._inputs())
 
     def _prepare(self, rows: Rows) -> Callable[[float], list[Nodes]]:
         """The trees for a cut, grown once."""
@@ -132,7 +130,7 @@ class RuleEncoder(TreeEncoder):
     def _trees(self, table: BinnedTable, cut: float) -> list[Nodes]:
         """Step 1, for several λ: the right one depends on the tree, and the tree on λ."""
         rows, page, lengths = table.rows, self.max_characters, regression.name_lengths(table)
-        totals = inputs.tally((2, rows.n_groups), rows.label, rows.group)
+        totals = rows.counts()
         merger = self._merger(totals, 0, cut)
 
         # The first target is the label itself. Each tree then tells which λ its own leaves would
@@ -148,8 +146,7 @@ class RuleEncoder(TreeEncoder):
         return trees
 
     def _fit(self, trees: Callable[[float], list[Nodes]]) -> None:
-        threshold = checks.fraction("threshold", self.threshold)
-        self.decision_cut_ = 1 - threshold if self.positive_ == self.classes_[0] else threshold
+        self.decision_cut_ = self._cut(self.threshold)
         # Growing takes most of the time, so cuts with about the same log-odds share their trees.
         self.trees_ = trees(float(expit(round(logit(self.decision_cut_)))))
         self._keep(self._pruned())
@@ -164,7 +161,7 @@ class RuleEncoder(TreeEncoder):
         merged = [next(search) for search in searches]
         while True:
             best = np.argmin([merger.loss(nodes.cell_counts()) for nodes in merged])
-            if len(repr(self._rules(merged[best]))) <= self.max_characters:
+            if len(repr(merged_rules(merged[best], self._inputs()))) <= self.max_characters:
                 return merged[best]
             merged[best] = next(searches[best])
 
@@ -185,9 +182,6 @@ class RuleEncoder(TreeEncoder):
         conditions = metrics.conditions(self.metric, self.classes_.tolist(), self.positive_)
         min_cell_size = checks.whole_number("min_cell_size", self.min_cell_size)
         return Merger(totals, conditions, gap, min_cell_size, cut)
-
-    def _rules(self, nodes: Nodes) -> Rules:
-        return merged_rules(nodes, self._inputs())
 
     def _inputs(self) -> list[Column]:
         return [*self.columns_, *self.headings_]

@@ -13,10 +13,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fairkit.encoders.columns import Column, category_text
+from fairkit.encoders.columns import Column
 from fairkit.encoders.growth import Nodes
 from fairkit.encoders.headings import Headings
 from fairkit.encoders.splits import Question
+from fairkit.support.spelling import category_text
 from fairkit.support.templating import render
 
 Answer = tuple[Question, bool]

@@ -1,7 +1,6 @@
 """The score encoder: cells from the predictions of boosted models, and not from raw columns."""
 
 from dataclasses import dataclass, replace
-from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -65,9 +64,7 @@ class ScoreEncoder(TreeEncoder):
     kind, title = "score", "score encoder"
     state = ("nodes_", "scores_", "decision_cut_")
     family_settings = (*FairTree.family_settings, "training_gap", "threshold")
-    search = SearchSpace(
-        {"training_gap": Real(0, 1)}, dict, {"max_cells": 2}, "grid", gap_limit="training_gap"
-    )
+    search = SearchSpace({"training_gap": Real(0, 1)}, fixed={"max_cells": 2}, acquisition="grid")
 
     @property
     def fairness_setting(self) -> str:  # type: ignore[override]
@@ -95,7 +92,8 @@ class ScoreEncoder(TreeEncoder):
             (node, replace(question, threshold=float(f"{question.threshold:.4g}")))
             for node, question in self.nodes_.splits
         ]
-        return cell_rules(replace(self.nodes_, splits=splits), self._score_columns())
+        columns = [self._column(each) for each in self.scores_.multipliers]
+        return cell_rules(replace(self.nodes_, splits=splits), columns)
 
     def _prepare(self, rows: Rows) -> Training:
         seed = checks.whole_number("seed", self.seed, low=0)
@@ -106,10 +104,7 @@ class ScoreEncoder(TreeEncoder):
     def _fit(self, training: Training) -> None:
         criterion, limit = fair_gini(self), self.training_gap
         checks.fraction("training_gap", limit or 0, ends=True)
-        threshold = checks.fraction("threshold", self.threshold)
-        cut = self.decision_cut_ = (
-            1 - threshold if self.positive_ == self.classes_[0] else threshold
-        )
+        cut = self.decision_cut_ = self._cut(self.threshold)
         if limit is None:
             nodes, multipliers = training.tree(cut, self.max_cells, criterion)
         elif self.max_cells == 2:
@@ -120,14 +115,10 @@ class ScoreEncoder(TreeEncoder):
         self._keep(nodes)
         if self.max_cells == 2:  # `tune` predicts the certificate from these.
             self._foreseen = training.foreseen(nodes, multipliers)
-        p_y, u = training.balance.blended(
-            lambda p_y, u: self._apply(SimpleNamespace(p_y=p_y, u=u)),
-            training.final.p_y,
-            training.out_of_fold.p_y,
-        )
-        self._out_of_fold = SimpleNamespace(p_y=p_y, u=u)
+        self._out_of_fold = training.balance.blended(training.between, self._apply)
 
-    def _apply(self, features: Any) -> np.ndarray:
+    def _apply(self, features: ScoreColumns) -> np.ndarray:
+        # A family shares p_y and u, and each member has its own λ.
         return self.nodes_.apply(ScoreColumns(features.p_y, features.u, self.scores_.multipliers))
 
     def _features(self, values: list[np.ndarray]) -> ScoreColumns:
@@ -136,19 +127,12 @@ class ScoreEncoder(TreeEncoder):
     def _used(self) -> set[int]:
         return self.scores_.used() if self.nodes_.splits else set()
 
-    def _score_columns(self) -> list[Column]:
-        u_names = [
-            f"u({self.groups_[model.group]}"
-            + (f", label {self.classes_[model.labels[0]]})" if len(model.labels) == 1 else ")")
-            for model in self.scores_.group_models
-        ]
-        names = [
-            f"P(label {self.classes_[-1]})"
-            + "".join(
-                f" {'−' if multiplier > 0 else '+'} {abs(multiplier):.3g} {u}"
-                for multiplier, u in zip(row, u_names, strict=True)
-                if multiplier
-            )
-            for row in self.scores_.multipliers
-        ]
-        return [Column(name, "number") for name in names]
+    def _column(self, multipliers: np.ndarray) -> Column:
+        """The column p_y − λu with these λ, named by its formula."""
+        name = f"P(label {self.classes_[-1]})"
+        for weight, model in zip(multipliers, self.scores_.group_models, strict=True):
+            among = f", label {self.classes_[model.labels[0]]}" if len(model.labels) == 1 else ""
+            if weight:
+                u = f"u({self.groups_[model.group]}{among})"
+                name += f" {'−' if weight > 0 else '+'} {abs(weight):.3g} {u}"
+        return Column(name, "number")

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import cache
 
 import numpy as np
 
-from fairkit.datasets import inputs
 from fairkit.encoders.binning import BinnedTable
 from fairkit.encoders.columns import Column, Rows
 from fairkit.encoders.growth import Nodes, grow
@@ -20,7 +20,7 @@ _N_COLUMNS, _BEYOND = 32, np.linspace(1.05, 1.5, 10)  # A tree's λ: on the path
 
 @dataclass(frozen=True)
 class Training:
-    """The training rows and their scores. Each method gives (nodes, each column's λ)."""
+    """The training rows and their scores. A fit gives (nodes, each column's λ)."""
 
     rows: Rows
     final: ScoreColumns
@@ -50,39 +50,42 @@ class Training:
             splits.append((node, replace(question, threshold=float(middle))))
         counted = self._counted(splits, scores.multipliers)
         # A node that the final models leave empty keeps its out-of-fold counts, to have a rate.
-        counts = np.where(
-            counted.counts.any(axis=(1, 2), keepdims=True), counted.counts, nodes.counts
-        )
-        return replace(counted, counts=counts), scores.multipliers
+        empty = ~counted.counts.any(axis=(1, 2))
+        counted.counts[empty] = nodes.counts[empty]
+        return counted, scores.multipliers
 
     def tree_within(
         self, cut: float, max_cells: int, criterion: FairGini, limit: float
     ) -> tuple[Nodes, np.ndarray]:
         """The tree with the least γ that brings its gap within `limit`."""
 
+        @cache
         def tree(t: float) -> tuple[Nodes, np.ndarray]:
             # Most of what γ does happens close to 1.
             return self.tree(cut, max_cells, replace(criterion, gamma=1 - (1 - t) ** 3))
 
-        return tree(least_that(lambda t: total_gap(self._gaps(*tree(t))) <= limit, steps=6))
+        return tree(least_that(lambda t: self._gap(*tree(t)) <= limit, steps=6))
 
     def foreseen(self, nodes: Nodes, multipliers: np.ndarray) -> tuple[np.ndarray, float]:
         """(The training rows' out-of-fold cells, the gap that new rows are expected to have)."""
         cells = nodes.apply(replace(self.out_of_fold, multipliers=multipliers))
-        return cells, total_gap(self._gaps(nodes, multipliers))
+        return cells, self._gap(nodes, multipliers)
 
-    def _gaps(self, nodes: Nodes, multipliers: np.ndarray) -> np.ndarray:
+    def between(self, t: float) -> ScoreColumns:
+        """The rows' scores, a share `t` of the way from the folds' models to the final ones."""
+        p_y, u = self.balance.between(self.final.p_y, self.out_of_fold.p_y, t)
+        return replace(self.final, p_y=p_y, u=list(u))
+
+    def _gap(self, nodes: Nodes, multipliers: np.ndarray) -> float:
         both = (replace(each, multipliers=multipliers) for each in (self.final, self.out_of_fold))
         cells, out_of_fold = map(nodes.apply, both)
-        return self.balance.gaps(cells, out_of_fold, len(nodes.splits) + 1)
+        return total_gap(self.balance.gaps(cells, out_of_fold, len(nodes.splits) + 1))
 
     def _path(self, cut: float) -> Path:
         """The λ of the decision p_y − λu > `cut`, from none to those that close the gaps."""
         if cut not in self._paths:
             decision = self._counted([(0, Question(0, cut))], self.final.multipliers)
-            self._paths[cut] = Path(
-                self._solutions(cut), lambda step: total_gap(self._gaps(decision, *step))
-            )
+            self._paths[cut] = Path(self._solutions(cut), lambda step: self._gap(decision, *step))
         return self._paths[cut]
 
     def _solutions(self, cut: float) -> Iterator[Step]:
@@ -96,23 +99,19 @@ class Training:
 
     def _counted(self, splits: list[tuple[int, Question]], multipliers: np.ndarray) -> Nodes:
         """The tree with these splits, and the training rows in its nodes as `apply` places them."""
-        rows, n_nodes = self.rows, 2 * len(splits) + 1
-        nodes = Nodes(splits, np.zeros((n_nodes, 2, rows.n_groups), int), np.zeros((n_nodes, 0)))
-        for node, at in enumerate(nodes.members(replace(self.final, multipliers=multipliers))):
-            nodes.counts[node] = inputs.tally((2, rows.n_groups), rows.label[at], rows.group[at])
-        return nodes
+        nothing = np.zeros((2 * len(splits) + 1, 0))
+        nodes = Nodes(splits, counts=nothing, typical=nothing)
+        members = nodes.members(replace(self.final, multipliers=multipliers))
+        return replace(nodes, counts=np.array([self.rows.counts(each) for each in members]))
 
     def _columns(self, cut: float) -> tuple[BinnedTable, ScoreColumns]:
         path = self._path(cut)
         limits = np.linspace(path.gap(path.within(1)), 0, _N_COLUMNS)
         along = np.vstack([path.within(limit)[0] for limit in limits])
         multipliers = np.vstack([along, np.outer(_BEYOND, along[-1])])
-        scores = replace(self.out_of_fold, multipliers=multipliers)
-        if len(scores.u) > 1:
-            # A tree can balance the errors of several folds' models, which the final ones do not
-            # share. Halfway between the two, it overfits neither.
-            p_y, u = (scores.p_y + self.final.p_y) / 2, np.add(scores.u, self.final.u) / 2
-            scores = ScoreColumns(p_y, list(u), multipliers)
+        # A tree can balance the errors of several folds' models of u, which the final ones do not
+        # share. Halfway between the two, it overfits neither.
+        scores = replace(self.between(0.5 if len(self.final.u) > 1 else 0), multipliers=multipliers)
         levels = [_levels(scores[j]) for j in range(len(multipliers))]
         columns = [Column(j, "number") for j in range(len(levels))]
         return BinnedTable(replace(self.rows, columns=columns, values=levels)), scores

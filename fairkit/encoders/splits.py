@@ -7,7 +7,7 @@ or candidate splits.
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import partial
+from typing import Protocol
 
 import numpy as np
 
@@ -38,6 +38,20 @@ class Question:
         listed = np.zeros(max(self.categories) + 2, dtype=bool)
         listed[list(self.categories)] = True
         return listed.take(values, mode="clip")
+
+
+class Criterion(Protocol):
+    """What makes a split good."""
+
+    @property
+    def min_cell_size(self) -> int:
+        """The fewest rows on either side."""
+
+    def orderings(self, table: BinnedTable, counts: np.ndarray, bins: np.ndarray) -> Orderings:
+        """The orders in which to try these `bins` of categories, which have these `counts`."""
+
+    def best_split(self, table: BinnedTable, counts: np.ndarray) -> tuple[float, Question] | None:
+        """(gain, question) of the best split of a leaf with these counts, or None if none gains."""
 
 
 def weighted_fair_gini(counts: np.ndarray, gamma: float, conditions: list[list[int]]) -> np.ndarray:
@@ -93,7 +107,7 @@ class FairGini:
 
     def best_split(self, table: BinnedTable, counts: np.ndarray) -> tuple[float, Question] | None:
         """(gain, question) of the best split of a leaf with these counts, or None if none gains."""
-        splits = Candidates(table, counts, partial(self._orderings, table), self.min_cell_size)
+        splits = Candidates(table, counts, self)
         gains = splits.gains(lambda sides: weighted_fair_gini(sides, self.gamma, self.conditions))
         # A question names the side with fewer rows, so that an unseen category goes with most.
         names_left = splits.left_is_smaller
@@ -103,7 +117,7 @@ class FairGini:
             names_left = names_left | np.isin(splits.run[splits.ends], splits.run[pooled])
         return splits.best(gains, names_left)
 
-    def _orderings(self, table: BinnedTable, counts: np.ndarray, bins: np.ndarray) -> Orderings:
+    def orderings(self, table: BinnedTable, counts: np.ndarray, bins: np.ndarray) -> Orderings:
         orderings = category_orderings(counts, table.column_of[bins])
         if not table.pooled.any():
             return orderings
@@ -112,24 +126,17 @@ class FairGini:
 
 
 class Candidates:
-    """The splits of a leaf with these `counts` that leave `min_cell_size` rows on either side.
+    """The splits of a leaf with these `counts` that leave enough rows on either side.
 
     `order` is a chain of runs, each one column's bins in one order, and `run` numbers them.
     Candidate i sends the bins from the start of a run up to `order[ends[i]]` to the left.
-    `orderings(counts, bins)` gives the orders to try for the bins of categories.
     """
 
-    def __init__(
-        self,
-        table: BinnedTable,
-        counts: np.ndarray,
-        orderings: Callable[[np.ndarray, np.ndarray], Orderings],
-        min_cell_size: int,
-    ) -> None:
+    def __init__(self, table: BinnedTable, counts: np.ndarray, criterion: Criterion) -> None:
         occupied = counts.any(axis=(0, 1))
         numbers = np.flatnonzero(occupied & ~table.is_category)
         categories = np.flatnonzero(occupied & table.is_category)
-        orders = orderings(counts.take(categories, axis=2), categories)
+        orders = criterion.orderings(table, counts.take(categories, axis=2), categories)
         self.order = np.concatenate([numbers, *(categories[order] for order in orders)])
 
         # A run holds each of the leaf's n rows once. So one cumulative sum serves all runs: a bin
@@ -139,7 +146,7 @@ class Candidates:
         total = running.sum(axis=(0, 1))
         self.run = (total - 1) // n
         n_left = total - self.run * n
-        self.ends = np.flatnonzero(np.minimum(n_left, n - n_left) >= min_cell_size)
+        self.ends = np.flatnonzero(np.minimum(n_left, n - n_left) >= criterion.min_cell_size)
         self.left = running.take(self.ends, axis=2) - self.run[self.ends] * self.leaf
         self.left_is_smaller = 2 * n_left[self.ends] <= n
 

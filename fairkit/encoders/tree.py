@@ -11,10 +11,11 @@ from fairkit import metrics
 from fairkit.encoders.base import CellEncoder
 from fairkit.encoders.binning import BinnedTable
 from fairkit.encoders.columns import Rows
-from fairkit.encoders.growth import Nodes, Values, grow
+from fairkit.encoders.growth import Nodes, grow
 from fairkit.encoders.rules import Rules, cell_rules
-from fairkit.encoders.search_space import GAMMA_AND_CELLS
+from fairkit.encoders.search_space import SearchSpace
 from fairkit.encoders.splits import FairGini
+from fairkit.mobo import Integer, Real
 from fairkit.support import checks
 
 
@@ -26,6 +27,8 @@ class TreeEncoder(CellEncoder):
 
     def prune(self, max_cells: int) -> Self:
         """The encoder that a fit with a smaller `max_cells` would give, without a new fit.
+
+        A score encoder keeps its γ, so its smaller tree is not fitted to `training_gap` again.
 
         Parameters
         ----------
@@ -76,7 +79,7 @@ class TreeEncoder(CellEncoder):
         """
         return self._features(self._read(X))
 
-    def _apply(self, features: Values) -> np.ndarray:
+    def _apply(self, features: Any) -> np.ndarray:
         return self.nodes_.apply(features)
 
     def _used(self) -> set[int]:
@@ -85,6 +88,11 @@ class TreeEncoder(CellEncoder):
     def _pruned(self) -> Nodes:
         """The tree for the present `max_cells`, from what a fit with a larger one has left."""
         return self.nodes_.prefix(min(len(self.nodes_.splits) + 1, self.max_cells))
+
+    def _cut(self, threshold: float) -> float:
+        """A `threshold` on the positive label's share, as one on the last label's."""
+        threshold = checks.fraction("threshold", threshold)
+        return 1 - threshold if self.positive_ == self.classes_[0] else threshold
 
     def _keep(self, nodes: Nodes) -> None:
         self.nodes_, self.cell_counts_ = nodes, nodes.cell_counts()
@@ -130,7 +138,11 @@ class FairTree(TreeEncoder):
     kind, title, readable = "tree", "fair tree", True
     state = ("nodes_",)
     fairness_setting, family_settings = "gamma", ("max_cells", "gamma", "min_cell_size")
-    search = GAMMA_AND_CELLS
+    # Most of what γ does happens close to 1, so the search moves 1 − γ, on a log scale.
+    search = SearchSpace(
+        {"label_weight": Real(0.002, 0.9, log=True), "max_cells": Integer(2, 32, log=True)},
+        settings=lambda label_weight, **size: {"gamma": 1 - label_weight, **size},
+    )
 
     def describe(self) -> Rules:
         """Each cell as a rule in words.

@@ -41,6 +41,8 @@ class EncoderSearch(Search):
             self.merit = "auc"
         # A ratio or a floor may need more people accepted, or fewer.
         self._moves_threshold = self._has_threshold and len(self.targets) > 1
+        # The best setting is then where two targets are both just met, which a grid steps over.
+        self.default_acquisition = "qnehvi" if self._moves_threshold else self._declared.acquisition
         more = {} if tasks is None else {"tasks": tasks}
         self._family = unfitted.family(train.X, train.y, sensitive_features=train.s, **more)
         positive = train.labels[-1] if train.positive is None else train.positive
@@ -48,29 +50,21 @@ class EncoderSearch(Search):
 
     def space(self) -> dict[str, Any]:
         space = {k: each for k, each in self._declared.parameters.items() if k not in self._fixed}
-        if limit := self._declared.gap_limit:
+        if "training_gap" in space:
             least, largest = self.bound_range()
-            space[limit] = Real(
-                0, min(largest - least, self._free_gap(limit) + self.noise["max_bound"], 1)
-            )
+            useful = min(largest - least, self._free_gap() + self.noise["max_bound"], 1)
+            space["training_gap"] = Real(0, useful)
         if self._moves_threshold:  # In place of the size, which stays at its default.
             first, lowest = next(iter(space)), min(self._rate, 0.3) / 3
             return {first: space[first], "threshold": Real(lowest, max(0.95, self._rate), log=True)}
         return space
 
-    def default_acquisition(self) -> str:
-        # The best setting is where two targets are both just met, which a grid would step over.
-        return "qnehvi" if self._moves_threshold else self._declared.acquisition
-
     def settings(self, point: Params) -> Params:
-        settings, limit = (
-            {**self._declared.settings(point), **self._fixed},
-            self._declared.gap_limit,
-        )
-        if limit and settings[limit] == 0 and settings["max_cells"] > 2:
+        settings = self._declared.settings(**point) | self._fixed
+        if settings.get("training_gap") == 0 and settings["max_cells"] > 2:
             # No limit is safe for many cells, as chance adds to the gap of each. Fewer cells are.
             fewer = max(settings["max_cells"] // 3, 2)
-            settings |= {limit: self.noise["max_bound"] / 2, "max_cells": fewer}
+            settings |= {"training_gap": self.noise["max_bound"] / 2, "max_cells": fewer}
         return settings
 
     def fitted(self, settings: Params) -> CellEncoder:
@@ -90,21 +84,20 @@ class EncoderSearch(Search):
         """More values of the fairness than of the size."""
         if self._moves_threshold or n_axes > 2:
             return super().grid_steps(n_trials, n_axes)
-        if self._declared.gap_limit:  # Its ends are of use, and two sizes are enough.
+        if "training_gap" in self._declared.parameters:  # Its ends are of use. Two sizes will do.
             sizes = np.array([1.0, 0.0][: 1 + (n_trials >= 8 and n_axes > 1)])
             return [np.linspace(0, 1, n_trials // len(sizes)), sizes][:n_axes]
         n_sizes = max(1, round(np.sqrt(n_trials / 3))) if n_axes > 1 else 1
         n_weights = n_trials // n_sizes
         return [(np.arange(n_weights) + 0.5) / n_weights, np.arange(n_sizes) / n_sizes][:n_axes]
 
-    def _free_gap(self, limit: str) -> float:
+    def _free_gap(self) -> float:
         """The gap of the encoder that has no limit. A limit above it would change nothing."""
         if self._moves_threshold:
             return 1
-        free = self._family(**self._fixed, **{limit: 1})
-        return float(
-            np.fmin(self.scorer.certificate(self._cells_of(free), free.n_cells_).estimate, 1)
-        )
+        free = self._family(**self._fixed, training_gap=1)
+        gap = self.scorer.certificate(self._cells_of(free), free.n_cells_).estimate
+        return float(np.fmin(gap, 1))
 
 
 class DecisionSearch(EncoderSearch):

@@ -1,6 +1,7 @@
 """Say why `tune` found no encoder and what would help, or why the one it found may be of no use."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -15,6 +16,12 @@ from fairkit.tuning.scoring import column
 from fairkit.tuning.search import Search
 
 
+class _Need(NamedTuple):
+    rows: int | None  # In all, to meet the target. None if the smallest group has no rows.
+    margin: float  # With the present rows.
+    smallest: str  # That group, in words.
+
+
 def target_missed(
     data: Dataset,
     search: Search,
@@ -27,21 +34,18 @@ def target_missed(
     """The error for a shortlist on which nothing passed. `other` is what to try next."""
     data, max_bound = data.one_row_per_person(), search.targets["max_bound"]
     best = min(shortlist.loc[shortlist["useful"], "bound"], default=None)
-    rows, margin, smallest = _rows_needed(data, search, max_bound)
+    need = _rows_needed(data, search, max_bound)
     useful = [each for each, keep in zip(limits, shortlist["useful"], strict=True) if keep]
     missed = _missed(search, front, useful)
     if any(limit.name != "max_bound" for limit in missed):
         failed = "; ".join(map(str, missed))
-        found, hope = (
-            f"with every target. For the closest, all that is certain is: {failed}.",
-            "may meet them",
-        )
+        found = f"with every target. For the closest, all that is certain is: {failed}."
+        hope = "may meet them"
         advice = "Or ask for less there. More rows would raise a limit towards its measured value."
     else:
-        found, advice = _about_the_gap(data, max_bound, best, rows, margin, smallest)
-        hope = (
-            "may meet it" if margin < max_bound else "may come closer, though hardly close enough"
-        )
+        found, advice = _about_the_gap(len(data), max_bound, best, need)
+        enough = need.margin < max_bound
+        hope = "may meet it" if enough else "may come closer, though hardly close enough"
     what = "encoder" if other else "model"
     error = TargetMissed(
         f"No useful {what} could be certified {found}\nAnother {what} {hope}: try ",
@@ -51,7 +55,7 @@ def target_missed(
         f" makes {1.5 * epsilon:g} for both.\n{advice}",
     )
     error.max_bound, error.front, error.shortlist = max_bound, front, shortlist
-    error.best_bound, error.rows_needed, error.missed = best, rows, missed
+    error.best_bound, error.rows_needed, error.missed = best, need.rows, missed
     error.judged_by = search.merit
     return error
 
@@ -66,15 +70,9 @@ def _missed(
     return tuple(beyond or missed)
 
 
-def _about_the_gap(
-    data: Dataset,
-    max_bound: float,
-    best: float | None,
-    rows: int | None,
-    margin: float,
-    smallest: str,
-) -> tuple[str, str]:
-    """(What was found, what would help)"""
+def _about_the_gap(n: int, max_bound: float, best: float | None, need: _Need) -> tuple[str, str]:
+    """(What was found on `n` rows, what would help)"""
+    rows, margin, smallest = need
     if best is not None:
         found = f"The best bound reached was {rounded_up(best)}."
         obstacle = "So this encoder's own gap is the obstacle, and not the number of rows."
@@ -93,11 +91,11 @@ def _about_the_gap(
             "Merge it with another, or choose another metric."
         )
     else:
-        if rows > len(data):
+        if rows > n:
             obstacle = f"The smallest group is {smallest}. Collect more, or raise the target."
         advice = (
             f"The target needs about {rows:,} rows in all, for the margin of sampling error to "
-            f"take only half of it. There are {len(data):,}, which give a margin of {margin:.3f}. "
+            f"take only half of it. There are {n:,}, which give a margin of {margin:.3f}. "
             f"{obstacle}"
         )
     return f"at {max_bound:g}. {found}", advice
@@ -111,11 +109,7 @@ def within_chance(accuracy: float, baseline: float) -> str:
     )
 
 
-def _rows_needed(data: Dataset, search: Search, max_bound: float) -> tuple[int | None, float, str]:
-    """(The rows in all that the target needs, the present margin, the smallest group in words).
-
-    The first is None if that group has no rows.
-    """
+def _rows_needed(data: Dataset, search: Search, max_bound: float) -> _Need:
     terms = search.scorer.terms
     codes = inputs.numbered(data.y, data.labels), inputs.numbered(data.s, data.groups)
     counts = inputs.tally((len(data.labels), len(data.groups)), *codes)
@@ -126,7 +120,7 @@ def _rows_needed(data: Dataset, search: Search, max_bound: float) -> tuple[int |
     if metrics.named(terms.metric).uses_label:
         smallest += f" labelled {data.labels[conditions[condition][0]]}"
     if sizes.min() == 0:
-        return None, 1.0, smallest
+        return _Need(None, 1.0, smallest)
 
     untouched = np.sort(sizes)[:, :2] * search.scorer.scale * len(search.scorer.X) / len(data)
     margin = max(bounds.direct_margin(n_0, n_1, terms.epsilon) for n_0, n_1 in untouched)
@@ -141,4 +135,4 @@ def _rows_needed(data: Dataset, search: Search, max_bound: float) -> tuple[int |
     # the other half. The gap measured here is no guide to that: on few rows it is mostly noise.
     rows = len(data) * (margin / (max_bound / 2)) ** 2
     unit = 10 ** max(len(str(int(rows))) - 2, 0)
-    return math.ceil(rows / unit) * unit, min(margin, 1.0), smallest
+    return _Need(math.ceil(rows / unit) * unit, min(margin, 1.0), smallest)

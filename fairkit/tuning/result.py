@@ -12,7 +12,7 @@ from fairkit.datasets import Dataset
 from fairkit.encoders import CellEncoder
 from fairkit.mobo import Study
 from fairkit.support.errors import InputError
-from fairkit.tuning.verdict import Result
+from fairkit.tuning.verdict import Result, in_words
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -91,16 +91,11 @@ class Tuned(Result):
         """The winner's figures, and the size of the search."""
         rows = "rows" if self.untouched.person is None else "people"
         encoder, name = self.encoder, self.encoder.fairness_setting
-        if name and getattr(encoder, name) is None:  # A score encoder that γ steered.
-            name = "gamma"
         shown = {name: getattr(encoder, name)} if name else self.params or {}
-        settings = [
-            f"{k} {v:.3g}" if isinstance(v, float) else f"{k} {v}" for k, v in shown.items()
-        ]
         return (
             f"Certified at {rounded_up(self.certificate.bound)} (target {self.max_bound:g}) with "
             f"accuracy {self.accuracy:.3f} on {len(self.untouched):,} untouched {rows}: a "
-            f"{encoder.title} with {', '.join(settings)}. Settings searched: "
+            f"{encoder.title} with {in_words(shown)}. Settings searched: "
             f"{len(self.front)}; shortlisted: {len(self.shortlist)}; passed: "
             f"{self.shortlist['passed'].sum()}."
         )

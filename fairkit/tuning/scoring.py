@@ -61,10 +61,8 @@ class Scorer:
         self.X, self.scale = counted.X, (n_rows or len(counted)) / len(counted)
         self.truth = ranking.labels(rows, tasks)
         self.baseline = float(rows.y.value_counts().max() / len(rows))
-        self._codes = (
-            inputs.numbered(counted.y, rows.labels),
-            inputs.numbered(counted.s, rows.groups),
-        )
+        self._label = inputs.numbered(counted.y, rows.labels)
+        self._group = inputs.numbered(counted.s, rows.groups)
         self._shape = len(rows.labels) + (len(counted) > len(rows)), len(rows.groups)
 
     def __call__(
@@ -75,16 +73,14 @@ class Scorer:
         auc = ranking.auc(self.truth, ranking.cell_rates(encoder, rows.labels).iloc[labelled])
         right = encoder.cell_labels_[labelled] == rows.y.to_numpy()
         accepted = accepted_cells(encoder, rows.labels, rows.positive)
-        limits = targets.tested(
-            self.terms.targets, self.certificate(cells, encoder.n_cells_), accepted
-        )
+        certificate = self.certificate(cells, encoder.n_cells_)
+        limits = targets.tested(self.terms.targets, certificate, accepted)
         return {"accuracy": float(right.mean()), "auc": float(auc.fillna(0.5).mean())}, limits
 
     def certificate(self, cells: np.ndarray, n_cells: int) -> Certificate:
         """What `certify` would say, without its checks. It is never given to a user."""
-        return self._certificate(
-            self.scale * inputs.tally((n_cells, *self._shape), cells, *self._codes)
-        )
+        counts = inputs.tally((n_cells, *self._shape), cells, self._label, self._group)
+        return self._certificate(self.scale * counts)
 
     def useful(self, scores: pd.DataFrame, merit: str) -> pd.Series:
         """Which of some scored encoders are better than giving everybody the same answer."""
@@ -98,22 +94,16 @@ class Scorer:
         """For each target, about the standard error of its predicted less its certified limit."""
         # We take a middling decision. Four times the rows halve a limit's margin, which is z
         # standard errors. The error of the prediction adds to that of the certificate.
-        totals, rows = self.scale * inputs.tally(self._shape, *self._codes), self.rows
-        accepts = np.array(
-            [0.7 if label == rows.positive else 0.2 for label in rows.labels] + [0.3]
-        )
-        accepts = accepts[: len(totals), None]
+        totals = self.scale * inputs.tally(self._shape, self._label, self._group)
+        by_label = [0.7 if label == self.rows.positive else 0.2 for label in self.rows.labels]
+        accepts = np.array([*by_label, 0.3])[: len(totals), None]  # The last is for no label.
         counts, z = np.array([(1 - accepts) * totals, accepts * totals]), -ndtri(self.terms.epsilon)
-        few, many = (
-            targets.tested(self.terms.targets, self._certificate(times * counts), [False, True])
-            for times in (1, 4)
-        )
-        return {
-            a.name: float(
-                max(2 * abs(a.limit - b.limit) / max(z, 1), 1e-4) * np.sqrt(1 + self.scale)
-            )
-            for a, b in zip(few, many, strict=True)
-        }
+        certificates, noise = [self._certificate(counts), self._certificate(4 * counts)], {}
+        for name in self.terms.targets:
+            few, many = (targets.limit(name, each, [False, True]) for each in certificates)
+            error = max(2 * abs(few - many) / max(z, 1), 1e-4)
+            noise[name] = float(error * np.sqrt(1 + self.scale))
+        return noise
 
     def _certificate(self, counts: np.ndarray) -> Certificate:
         rows, terms = self.rows, self.terms

@@ -35,7 +35,7 @@ class Search:
     it does so against the `margin` of the tightest.
     """
 
-    merit, plain = "accuracy", False
+    merit, plain, default_acquisition = "accuracy", False, "qnehvi"
     log: str | Path | None = None
     hopeless = 3.0  # A trial that misses a target by this many standard errors is of no interest.
 
@@ -46,9 +46,6 @@ class Search:
     def space(self) -> Mapping[str, Any]:
         """What is searched."""
         raise NotImplementedError
-
-    def default_acquisition(self) -> str:
-        return "qnehvi"
 
     def settings(self, point: Params) -> Params:
         """What is fitted with, at a point of the space."""
@@ -74,11 +71,8 @@ class Search:
         """The accuracy and the AUC of one setting, and its fairness: 1 − the predicted bound."""
         encoder = self.fitted(self.settings(point))
         scores, limits = self.scores(encoder)
-        scores |= {
-            "fairness": 1 - limits[0].limit,
-            "cells": encoder.n_cells_,
-            "margin": self.margin(limits),
-        }
+        scores |= {"fairness": 1 - limits[0].limit, "cells": encoder.n_cells_}
+        scores["margin"] = self.margin(limits)
         return scores | {column(each.name): each.limit for each in limits[1:]}
 
     def margin(self, limits: tuple[Target, ...]) -> float:
@@ -104,7 +98,7 @@ class Search:
 
     def run(self, acquisition: str | None, n_trials: int, progress: bool) -> Study:
         """Try `n_trials` settings."""
-        acquisition, space = acquisition or self.default_acquisition(), self.space()
+        acquisition, space = acquisition or self.default_acquisition, self.space()
         # Nothing is gained by an encoder that a constant answer matches, or far off a target.
         constant = self.merit == "accuracy" and not self.scorer.terms.has_floors
         worst = {self.merit: self.scorer.baseline if constant else 0.5}
@@ -142,9 +136,8 @@ class Search:
     def bound_range(self) -> tuple[float, float]:
         """(The least bound that the rows allow, the largest that is of interest)."""
         least = self.scorer.certificate(np.zeros(len(self.scorer.X), dtype=int), 1).bound
-        return least, max(self.targets["max_bound"], least) + self.hopeless * self.noise[
-            "max_bound"
-        ]
+        beyond = self.hopeless * self.noise["max_bound"]
+        return least, max(self.targets["max_bound"], least) + beyond
 
     def grid(self, n_trials: int, space: Mapping[str, Any]) -> list[Params]:
         """At most `n_trials` points, in a grid."""

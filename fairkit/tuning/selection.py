@@ -182,7 +182,7 @@ def tune(
         kind = DecisionSearch
     scorer = Scorer(validation, labels[1], terms, n_rows)
     search: Search
-    if fit and space is not None:
+    if fit is not None and space is not None:
         search = ModelSearch(train, scorer, seed, fit, space, log)
     else:
         search = kind(train, scorer, seed, encoder, max_cells, labels[0])

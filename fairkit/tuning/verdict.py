@@ -18,6 +18,12 @@ from fairkit.tuning.shortlist import lead_error
 _TELLING = 0.1  # The smallest gap for which a column is named.
 
 
+def in_words(settings: dict[str, object]) -> str:
+    """Settings for a sentence, such as "depth 3, penalty 0.125"."""
+    texts = (f"{k} {v:.3g}" if isinstance(v, float) else f"{k} {v}" for k, v in settings.items())
+    return ", ".join(texts)
+
+
 class Result:
     """An encoder with its certificate. A subclass is a dataclass with these fields."""
 

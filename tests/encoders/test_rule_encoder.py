@@ -69,7 +69,7 @@ def test_merging_mostly_finds_the_best_of_all_assignments():
 
     for _ in range(20):
         leaves = rng.integers(1, 20, (10, 2, 2)) ** 2
-        merger = Merger(leaves.sum(axis=0), [[0, 1]], gap=0.05, min_cell_size=1)
+        merger = Merger(leaves.sum(axis=0), [[0, 1]], gap=0.05, fewest=1, cut=0.5)
         cells = merger.cells(leaves, merger.payoffs(leaves, 2))
         shortfalls.append(loss(cells, leaves) - loss(every, leaves).min())
     # A local search may stop short of the best, but never at cells that break the constraint.
