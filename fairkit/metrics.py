@@ -50,33 +50,6 @@ class Metric:
         """Whether the true label decides who is compared."""
         return self.rates != ("selection_rate",)
 
-    def conditions(self, labels: list[Any], positive: Any) -> list[list[int]]:
-        """For each rate, the labels of the rows that it counts, as positions in `labels`.
-
-        Parameters
-        ----------
-        labels, positive
-            As for the function `conditions`.
-
-        Returns
-        -------
-        list of list of int
-        """
-        if not self.uses_label:
-            return [list(range(len(labels)))]
-        if len(labels) < len(self.rates):
-            raise InputError(
-                f"Every row is labelled {labels[0]!r}, so one of the rates for {self.name} is "
-                "undefined. Use rows of both labels."
-            )
-        if positive is None and len(self.rates) == 1:
-            raise InputError(
-                f"{self.title} looks at the rows with one label, and it is not clear which of "
-                f"{checks.listing(labels)} is the positive one. Name it with positive=."
-            )
-        rate_among = {True: "true_positive_rate", False: "false_positive_rate"}
-        return [[i] for i, y in enumerate(labels) if rate_among[y == positive] in self.rates]
-
 
 _TABLE = (
     Metric("demographic_parity", ("selection_rate",)),
@@ -141,7 +114,20 @@ def conditions(metric: str, labels: list[Any], positive: Any) -> list[list[int]]
     >>> [conditions(metric, ["no", "yes"], "yes") for metric in METRICS]
     [[[0, 1]], [[1]], [[0], [1]]]
     """
-    return named(metric).conditions(labels, positive)
+    notion = named(metric)
+    if not notion.uses_label:
+        return [list(range(len(labels)))]
+    if len(labels) < len(notion.rates):
+        raise InputError(
+            f"Every row is labelled {labels[0]!r}, so one of the rates for {metric} is undefined."
+        )
+    if positive is None and len(notion.rates) == 1:
+        raise InputError(
+            f"{notion.title} looks at the rows with one label, and it is not clear which of "
+            f"{checks.listing(labels)} is the positive one. Name it with positive=."
+        )
+    rate_among = {True: "true_positive_rate", False: "false_positive_rate"}
+    return [[i] for i, y in enumerate(labels) if rate_among[y == positive] in notion.rates]
 
 
 def gap(

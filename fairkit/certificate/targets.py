@@ -33,7 +33,7 @@ LABEL_FLOORS = ("true_positive_rate", "precision", "accuracy")
 class Target:
     """The `value` that was asked for, and the certified `limit`: upper for the gap, else lower.
 
-    With `labelled_only`, the limit leaves out people without a label, whom the gap's covers.
+    With `labelled_only`, the limit leaves out people without a label, though the gap covers them.
 
     Examples
     --------

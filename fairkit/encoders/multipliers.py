@@ -16,6 +16,7 @@ import numpy as np
 from scipy.optimize import minimize
 
 T = TypeVar("T")
+ScoresAndU = tuple[np.ndarray, np.ndarray]
 
 
 def cheapest(costs: np.ndarray, multipliers: np.ndarray, u: np.ndarray) -> np.ndarray:
@@ -73,7 +74,7 @@ class Balance:
         found = minimize(minus_dual, start.ravel(), jac=True, bounds=within, options=effort)
         return found.x.reshape(start.shape)
 
-    def between(self, final: np.ndarray, folds: np.ndarray, t: float) -> tuple[np.ndarray, ...]:
+    def between(self, final: np.ndarray, folds: np.ndarray, t: float) -> ScoresAndU:
         """The training rows' (scores, u), a share `t` of the way from the folds' to the final."""
         return (1 - t) * folds + t * final, (1 - t) * self.u_out_of_fold + t * self.u
 
