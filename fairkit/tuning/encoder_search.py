@@ -36,6 +36,7 @@ class EncoderSearch(Search):
             unfitted.set_params(min_cell_size=int(np.clip(len(train) // 20, 1, 100)))
         assert unfitted.search
         self._declared, self._has_threshold = unfitted.search, hasattr(unfitted, "threshold")
+        self._has_rules = unfitted.readable
         self._fixed = {**self._declared.fixed, **({"max_cells": max_cells} if max_cells else {})}
         if self._fixed.get("max_cells", 2) > 2 or tasks is not None:
             self.merit = "auc"
@@ -55,8 +56,7 @@ class EncoderSearch(Search):
             useful = min(largest - least, self._free_gap() + self.noise["max_bound"], 1)
             space["training_gap"] = Real(0, useful)
         if self._moves_threshold:  # In place of the size, which stays at its default.
-            first, lowest = next(iter(space)), min(self._rate, 0.3) / 3
-            return {first: space[first], "threshold": Real(lowest, max(0.95, self._rate), log=True)}
+            return self._with_threshold(space["training_gap"].high)
         return space
 
     def settings(self, point: Params) -> Params:
@@ -90,6 +90,24 @@ class EncoderSearch(Search):
         n_sizes = max(1, round(np.sqrt(n_trials / 3))) if n_axes > 1 else 1
         n_weights = n_trials // n_sizes
         return [(np.arange(n_weights) + 0.5) / n_weights, np.arange(n_sizes) / n_sizes][:n_axes]
+
+    def _with_threshold(self, largest_gap: float) -> dict[str, Real]:
+        """The space of `training_gap` and `threshold`.
+
+        Rules accept whole leaves, so their rates move in jumps, and at a gap of 0 they collapse
+        into one cell. A search misled by that overshoots a floor. So it keeps clear of 0, and near
+        the best of a dozen thresholds at which a fair encoder meets the further targets.
+        """
+        least_gap, steps = 0.0, np.geomspace(min(self._rate, 0.3) / 3, max(0.95, self._rate), 12)
+        if self._has_rules and self.scorer.terms.has_floors:
+            least_gap, fair = largest_gap / 20, {**self._fixed, "training_gap": largest_gap / 4}
+            tried = [self.scores(self._family(**fair, threshold=t)) for t in steps.tolist()]
+            merits = [of[self.merit] if self.margin(limits[1:]) > 1 else 0 for of, limits in tried]
+            if any(merits):
+                best = int(np.argmax(merits))
+                steps = steps[max(best - 1, 0) : best + 2]
+        threshold = Real(float(steps[0]), float(steps[-1]), log=True)
+        return {"training_gap": Real(least_gap, largest_gap), "threshold": threshold}
 
     def _free_gap(self) -> float:
         """The gap of the encoder that has no limit. A limit above it would change nothing."""

@@ -41,6 +41,8 @@ def test_a_floor_moves_the_share_that_is_accepted(encoder):
     (chosen,) = best.shortlist.query("chosen").itertuples()
     assert best.targets[2].limit == chosen.least_selection_rate == pytest.approx(least)
     assert best.targets[1].limit == chosen.ratio_bound and str(best.targets[2]) in best.verdict[1]
+    if encoder == "rules":  # No trial is spent on accepting nearly everybody, or nobody.
+        assert best.front["least_selection_rate"].between(0.3, 0.8).all()
 
 
 def test_a_floor_that_needs_the_label_says_if_some_people_have_none():
