@@ -16,8 +16,9 @@ _MOST_TIMES = 1000  # Nobody will collect more than this many times the rows.
 class Finding:
     """What the new rows say about one `target`, by its `name` among those of `tune`.
 
-    The true value is at least `low` and at most `high`, each with the check's confidence. If that
-    decides nothing, about `rows_needed` rows would, unless it is None.
+    The true value is at least `low` and at most `high`, each with this `confidence`. If that
+    decides nothing, about `rows_needed` rows would, unless it is None. For a floor on each group's
+    rate, `group` is the one with the lowest.
     """
 
     name: str
@@ -25,6 +26,8 @@ class Finding:
     estimate: float
     low: float
     high: float
+    confidence: float
+    group: str | None
     rows_needed: int | None = None
 
     @property
@@ -37,11 +40,17 @@ class Finding:
         return targets.Target(self.name, self.target, value).met
 
     def __str__(self) -> str:
-        side, shown = ("most", rounded_up) if self.name == "max_bound" else ("least", rounded_down)
+        is_gap, is_ratio = self.name == "max_bound", self.name.endswith("_ratio")
+        scale, digits, unit = (1, 3, "") if is_ratio else (100, 1, " points" if is_gap else "%")
+        side, rounded = ("most", rounded_up) if is_gap else ("least", rounded_down)
+        whose = "" if self.group is None else f" for {self.group}"
         return (
             f"{self.verdict.capitalize()}: {targets.TITLES[self.name]} was to be at {side} "
-            f"{shown(self.target)}. These rows show {self.estimate:.3f}, and the truth lies from "
-            f"{rounded_down(self.low)} to {rounded_up(self.high)}."
+            f"{rounded(scale * self.target, digits)}{unit}. These rows show "
+            f"{scale * self.estimate:.{digits}f}{unit}{whose}. The truth is at least "
+            f"{rounded_down(scale * self.low, digits)}{unit}, and at most "
+            f"{rounded_up(scale * self.high, digits)}{unit}, each with "
+            f"{100 * self.confidence:.6g}% confidence."
         )
 
 
@@ -49,13 +58,14 @@ def finding(
     name: str, target: float, new: Certificate, accepted: np.ndarray, among: int
 ) -> Finding:
     """Judge one of `among` targets on the rows of the certificate `new`."""
+    epsilon = new.epsilon / new.candidates
 
     def judged(rows: Certificate) -> Finding:
         # All must pass for "holds", so each has the whole ε. Any one gives "broken": they share it.
-        estimate, best = _at_best(name, rows, accepted, rows.epsilon / rows.candidates / among)
+        estimate, best, group = _at_best(name, rows, accepted, epsilon / among)
         worst = targets.limit(name, rows, accepted)
         low, high = (best, worst) if name == "max_bound" else (worst, best)
-        return Finding(name, target, estimate, low, high)
+        return Finding(name, target, estimate, low, high, 1 - epsilon, group)
 
     def undecided(times: float) -> bool:
         return judged(replace(new, counts=np.round(times * new.counts))).verdict == "undecided"
@@ -77,15 +87,16 @@ def finding(
 
 def _at_best(
     name: str, new: Certificate, accepted: np.ndarray, epsilon: float
-) -> tuple[float, float]:
-    """(The measured value, a limit on how good the true one can be).
+) -> tuple[float, float, str | None]:
+    """(The measured value, a limit on how good the true one can be, a floor's lowest group).
 
     The rows choose the pair, group or cell that looks worst, so all of those share ε.
     """
     pairs = list(combinations(range(len(new.groups)), 2))
     if name == "max_bound":
         tables = [table[:, pair] for table in new.compared for pair in pairs]
-        return new.estimate, max(bounds.gap_lower_bound(t, epsilon / len(tables)) for t in tables)
+        low = max(bounds.gap_lower_bound(table, epsilon / len(tables)) for table in tables)
+        return new.estimate, low, None
     if name == "min_ratio":
         part = new.counts.sum(axis=(0, 2))
         whole = part.sum(axis=0)
@@ -94,9 +105,9 @@ def _at_best(
     rates = part / np.where(whole, whole, np.nan)
     if not name.endswith("_ratio"):
         high = bounds.clopper_pearson(part, whole, min(2 * epsilon / len(whole), 0.999))[1]
-        return float(rates.min()), float(high.min())
+        return float(rates.min()), float(high.min()), str(new.groups[rates.argmin()])
     rates = np.atleast_2d(rates)
     high = bounds.pair_limits(part, whole, epsilon / (2 * len(pairs) * len(rates)))[1]
     rates = rates[rates.any(axis=1)]
     estimate = min(rates.min(axis=1) / rates.max(axis=1), default=np.nan)
-    return float(estimate), min(1.0, float(high.min()))
+    return float(estimate), min(1.0, float(high.min())), None

@@ -43,6 +43,8 @@ class Recheck:
         That of the new rows. Its `candidates` is the number of checks that share ε.
     cautions, assumptions : tuple of str
         What the verdict leaves unsaid, and what it rests on.
+    selection_rates : Series
+        The share of each group that the encoder's own decisions accept.
 
     Examples
     --------
@@ -58,6 +60,7 @@ class Recheck:
     certificate: Certificate
     cautions: tuple[str, ...]
     assumptions: tuple[str, ...]
+    selection_rates: pd.Series
 
     @property
     def verdict(self) -> str:
@@ -98,9 +101,12 @@ class Recheck:
             f"{new.epsilon:g} over four planned checks, give each {Option('checks', 4)}. With no "
             "last one, give the n-th check n × (n + 1): 2, 6, 12, and so on."
         )
+        known = self.selection_rates.dropna()
+        rates = ", ".join(f"{x:.1%} of {group}" for group, x in known.items())
         parts = [
             [self.headline],
             [counted, *(f"- {each}" for each in self.findings)],
+            [f"The encoder's own decisions accept {rates}."],
             [f"Caution: {text}" for text in self.cautions],
             [repeats],
             ["It assumes:", *(f"- {text}" for text in self.assumptions)],
@@ -189,10 +195,13 @@ def recheck(
     ]
     if lacking:
         cautions.append(f"This covers only people with a recorded {' and '.join(lacking)}.")
+    if wanted.keys() & targets.LABEL_FLOORS and counts[:, len(labels) :].any():
+        cautions.append("The floors that need the label cover only people with one.")
     if found[0].verdict != "broken" and found[0].low > old.bound:
-        bound = statement.rounded_up(old.bound)
+        bound = f"{statement.rounded_up(100 * old.bound, 1)} points"
         cautions.append(f"The gap is above {bound}, which the certificate gave beside its target.")
-    return Recheck(found, new, tuple(cautions), assumptions)
+    selected, people = targets.fraction("selection_rate", new, accepted)
+    return Recheck(found, new, tuple(cautions), assumptions, pd.Series(selected, groups) / people)
 
 
 def promised(certified: Any) -> tuple[Any, dict[str, float]]:

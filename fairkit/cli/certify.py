@@ -22,6 +22,10 @@ from fairkit.tuning.kinds import offered
 _OF_AUDIT = ("encoder", "metric", "method", "epsilon", "seed", "assume_independent")
 _OF_ENCODER = ("max_cells", "gamma", "training_gap", "max_leaves", "min_cell_size", "candidates")
 _MAX_CELLS = "the most cells (rules: 4, or 2 with a target; balanced: 16; others: 8, or searched)"
+_TERMS = (
+    "The encoder puts each person in one of a few cells, and a model sees only the cell. The AUC "
+    "says how well people are ranked by their label: 0.5 is a coin toss, and 1 is perfect."
+)
 _ENCODER = "default: rules; balanced with --task, tree with --gamma"
 _TRAINING_GAP = "to aim at, for rules (0.02), score and balanced (0.03)"
 _TASK = "one more yes-or-no label, which the cells should predict too; it is no feature"
@@ -93,7 +97,8 @@ def certify(arguments: argparse.Namespace) -> None:
     if arguments.json:
         options.print_json(**result.record(), written={name: str(paths[name]) for name in paths})
         return
-    print(repr(result))
+    verdict, _, details = repr(result).partition("\n\n")
+    print(verdict, "", wrapped([_TERMS], indent=""), details, sep="\n")
     what = {"out": "the encoded table", "save": "the encoder", "report": "the report"}
     lines = [f"Wrote {what[name]} to {path}." for name, path in paths.items()]
     if "out" in paths:

@@ -62,11 +62,12 @@ def recheck(arguments: argparse.Namespace) -> int:
     columns, used = (encoder.columns_, saved.file_format), [*encoder.used_columns_, *present]
     rows = read_rows(arguments.source, *columns, used=used, **of_file)
 
-    # The first reading may have left rows out, and keeps the other columns for signs of repeats.
+    # The first reading may have left rows out. It numbers the rest as `certify` does, by which the
+    # training rows are known, and keeps the other columns for signs of repeats.
     data = copy.copy(people.everybody())
     X = rows.X.iloc[rows.kept.index.get_indexer(people.all_kept.index[data.X.index])]
     others = data.X.loc[:, ~data.X.columns.map(folded).isin(X.columns.map(folded))]
-    data.X = pd.concat([X.set_axis(data.X.index), others], axis=1).set_axis(X.index)
+    data.X = pd.concat([X.set_axis(data.X.index), others], axis=1)
     if renamed:
         words = {True: positive, False: next(label for label in labels if label != positive)}
         data.y = (data.y == people.positive).map(words).where(data.y.notna())
@@ -75,7 +76,7 @@ def recheck(arguments: argparse.Namespace) -> int:
     # A faulty export can put everybody in one cell, which has no gap.
     result = replace(result, cautions=(*result.cautions, *signs_of_shift(encoder, X)))
 
-    reading = list(dict.fromkeys(people.account + rows.account))
+    reading = list(dict.fromkeys(people.account + rows.account[1:]))  # One count of rows will do.
     if arguments.json:
         new = result.certificate
         options.print_json(
@@ -83,6 +84,7 @@ def recheck(arguments: argparse.Namespace) -> int:
             targets=[asdict(each) | {"verdict": each.verdict} for each in result.findings],
             rows_needed=result.rows_needed,
             **{key: getattr(new, key) for key in ("metric", "rows", "epsilon")},
+            selection_rates={str(group): x for group, x in result.selection_rates.items()},
             checks=new.candidates,
             warnings=result.cautions,
             assumptions=result.assumptions,

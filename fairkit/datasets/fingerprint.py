@@ -56,7 +56,7 @@ class Fingerprint:
         # Two independent rows agree with probability Σ p q ≤ √(Σ p² Σ q²), even if the sets are
         # from different populations.
         by_chance = np.sqrt(_twin_pairs(ours) * _twin_pairs(theirs))
-        if ours @ matches > 10 + 3 * by_chance:
+        if ours @ matches > 10 + 3 * by_chance or _rare_values_shared(ours, theirs):
             return "some"
         # In one population, a remembered row has a twin among these as often as one of them has.
         found, twinned = (
@@ -85,6 +85,20 @@ def has_repeats(rows: pd.DataFrame) -> bool:
     """Does a row stand in `rows` more than once?"""
     again = rows.index.duplicated()
     return bool(again.any()) and Fingerprint.of(rows[~again]).overlap(rows[again]) == "some"
+
+
+def _rare_values_shared(ours: pd.Series, theirs: pd.Series) -> bool:
+    """Of the values that occur twice in all, are too many once in each set for separate people?
+
+    Common values would drown this sign. If a value's counts are Poisson with the means a and b,
+    it is split 1 + 1, 2 + 0 and 0 + 2 with chances in the ratio ab : a²/2 : b²/2. So in any two
+    populations, by Cauchy and Schwarz, E[split] ≤ 2 √(E[both ours] E[both theirs]).
+    """
+    twice = ours.add(theirs, fill_value=0).loc[lambda times: times == 2].index
+    counts = np.bincount(ours.reindex(twice, fill_value=0), minlength=3)
+    # The root of a count has a standard error of ½, and each is given four of those.
+    both_theirs, split, both_ours = np.sqrt(counts + 1)
+    return bool(split - 2 > np.sqrt(2 * (both_ours + 2) * (both_theirs + 2)))
 
 
 def _twin_pairs(times: pd.Series) -> float:

@@ -13,7 +13,6 @@ from fairkit.datasets import Dataset, inputs
 from fairkit.encoders import CellEncoder, Encoder
 from fairkit.storage import SavedEncoder
 from fairkit.support.errors import InputError, Option
-from fairkit.tuning.scoring import label_codes
 
 HELD_OUT = "held out"
 
@@ -57,7 +56,8 @@ def check_gap(encoder: CellEncoder, rows: Dataset, certificate: Certificate) -> 
     A certificate is about people whom the encoder never saw, and it may treat the others unlike.
     """
     groups, labels = certificate.groups, certificate.labels
-    codes = label_codes(rows), inputs.numbered(rows.s, groups)
+    # Where a label is missing the metric needs none, so any will do.
+    codes = (rows.y == labels[-1]).to_numpy(dtype=int, na_value=0), inputs.numbered(rows.s, groups)
     cells = getattr(encoder, "apply_out_of_fold", encoder.apply)(rows.X)
     counts = inputs.tally((encoder.n_cells_, len(labels), len(groups)), cells, *codes)
     settings = certificate.positive, certificate.metric

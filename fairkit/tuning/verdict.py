@@ -10,6 +10,7 @@ from fairkit.certificate import Certificate, Target
 from fairkit.comparison import Comparison
 from fairkit.encoders import proxy_columns
 from fairkit.storage import Snapshot, migrations
+from fairkit.support.errors import Option
 from fairkit.support.templating import render
 from fairkit.support.wording import wrapped
 from fairkit.tuning.scoring import accepted_cells
@@ -80,7 +81,7 @@ class Result:
             return []
         found = proxy_columns(self.encoder, self.comparison.train).head(3)
         return [
-            f"{name}: its questions alone allow a gap of {100 * gap:.0f} points. {where}".strip()
+            f"{name}: rules on it alone could open a gap of {100 * gap:.0f} points. {where}".strip()
             for name, gap, where in found[found["gap"] >= _TELLING].itertuples()
         ]
 
@@ -128,7 +129,10 @@ class Result:
         lead, constant = self.accuracy - baseline, f"one answer for everybody ({baseline:.1%})"
         by_chance = lead <= 0 or lead < 2 * lead_error(encoder, self.certificate)
         if by_chance and self.targets and self.comparison and self.comparison.ranks:
-            return f"Of use for ranking people, but not clearly more accurate than {constant}."
+            if lead >= 0:
+                return f"Of use for ranking people, but not clearly more accurate than {constant}."
+            advice = f" Try {Option('encoder', 'score')}." * (encoder.kind == "rules")
+            return f"Of use for ranking people, but less accurate than {constant}.{advice}"
         if len(set(encoder.cell_labels_)) == 1:
             return f"Of no use for deciding: everybody gets the decision {encoder.cell_labels_[0]}."
         if lead <= 0:

@@ -1,5 +1,6 @@
 """`fk.recheck` and `fairkit recheck`."""
 
+import dataclasses
 import json
 import shlex
 from pathlib import Path
@@ -11,7 +12,9 @@ from sklearn.linear_model import LogisticRegression
 
 import fairkit as fk
 from fairkit import cli
+from fairkit.certificate import Target
 from fairkit.checking.findings import finding
+from fairkit.datasets.fingerprint import Fingerprint
 from fairkit.mobo import Real
 from fairkit.report import audit
 
@@ -128,6 +131,53 @@ def test_what_is_refused(run, results):
         fk.recheck(fk.SavedEncoder(results[0].encoder), dataset(new))
 
 
+def test_training_rows_are_known_where_many_people_have_a_twin(run, adult):
+    rows = adult.sample(12_000)
+    table = rows.X[["age", "occupation", "hours-per-week", "race"]].assign(sex=rows.s, y=rows.y)
+    old, new = table[:6000].copy(), table[6000:]
+    old.iloc[::500, old.columns.get_loc("sex")] = None  # Leaving these out renumbers the rest.
+    for name, features in [("many", []), ("few", ["age", "hours-per-week"])]:
+        old.to_csv("old.csv", index=False)
+        data = fk.read_table("old.csv", "y", "sex", drop=features, drop_incomplete=True)
+        audit(data, gamma=0.5).save(f"{name}.json")
+        assert "training rows" in run(old, "--drop-incomplete", 2, f"{name}.json")
+    mixed = pd.concat([old.dropna(subset="sex")[:4000], new[:2000]]).sample(frac=1, random_state=0)
+    assert "training rows" in run(mixed, status=2, encoder="many.json")
+    assert "new rows" in run(new, encoder="many.json")
+
+
+def test_separate_people_are_not_taken_for_training_rows_in_any_population():
+    rng = np.random.default_rng(0)
+    for _ in range(60):
+        ours, theirs = (
+            pd.DataFrame({"x": rng.zipf(rng.uniform(1.1, 2), rng.choice([200, 4000])) % 3000})
+            for _ in range(2)
+        )
+        theirs.index += len(ours)
+        assert Fingerprint.of(ours).overlap(theirs) != "some"
+
+
+def test_a_broken_check_names_the_groups_rates_and_reads_the_file_once(run):
+    table = people(3000, 1, drift=15.6)
+    cells = fk.load_encoder("parity.json").predict(table) == "yes"
+    table.loc[:9, "sex"] = None
+    said, rates = run(table, "--drop-incomplete", 1), pd.Series(cells).groupby(table.sex).mean()
+    assert f"accept {rates.female:.1%} of female, {rates.male:.1%} of male" in said
+    assert f"show {100 * (rates.male - rates.female):.1f} points" in said
+    assert "each with 95% confidence" in said and said.count("Read ") == 1
+
+
+def test_a_floor_names_its_lowest_group_and_whom_it_covers(results):
+    floor = Target("precision", 0.5, 0.6)
+    result = dataclasses.replace(results[0], targets=(Target("max_bound", 0.2, 0.1), floor))
+    table = people(2000, 1)
+    table["repaid"] = table.repaid.mask((table.sex == "male") & (table.age < 30), "no")
+    y = table.repaid.mask(table.age > 65)
+    checked = fk.recheck(result, fk.Dataset(dataset(table).X, y, table.sex, allow_unlabelled=True))
+    assert checked.findings[1].group == "male" and "% for male." in str(checked.findings[1])
+    assert checked.cautions[0] == "The floors that need the label cover only people with one."
+
+
 def test_a_group_that_is_absent_cannot_pass():
     three = people(3000, 0).assign(sex=list("abc") * 1000)
     result = audit(dataset(three), gamma=0.1, max_cells=2)
@@ -139,7 +189,8 @@ def test_a_group_that_is_absent_cannot_pass():
 @pytest.mark.parametrize("release", ["43a456f", "3385f07"])
 def test_an_encoder_of_an_earlier_release(run, release):
     path = Path(__file__).parents[1] / "released" / release / "from-command.json"
-    rows = fk.load("adult").take(slice(-4000, None))
+    adult = fk.load("adult")  # The releases were fitted on part of this sample of it.
+    rows = adult.take(~adult.X.index.isin(adult.sample(6000).X.index)).take(slice(-4000, None))
     (gap,) = run(rows.X.assign(sex=rows.s), "--json", encoder=path)["targets"]
     cells = pd.crosstab(fk.load_encoder(path).apply(rows.X), rows.s.to_numpy())
     assert gap["estimate"] == pytest.approx(fk.bounds.total_variation(cells))

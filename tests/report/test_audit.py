@@ -1,5 +1,6 @@
 """What an `Audit` and a `Tuned` say of their certificate, and the encoded table."""
 
+import dataclasses
 import json
 import pickle
 from types import SimpleNamespace
@@ -10,6 +11,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 import fairkit as fk
+from fairkit.certificate import Target
 from fairkit.report import audit, encoded_table
 from fairkit.report.page import page
 
@@ -95,3 +97,16 @@ def test_frequent_visitors_neither_steer_the_encoder_nor_look_like_a_shift(adult
     people = adult.sample(12_000)
     result = audit(repeated(people, np.where(people.y == 1, 6, 1)), gamma=0)
     assert result.accuracy > 0.82 and not result.cautions
+
+
+def test_rules_that_only_rank_are_called_less_accurate_if_they_are(people, monkeypatch):
+    result = audit(people, training_gap=0.1)
+    floor = Target("precision", 0.5, 0.6, labelled_only=True)
+    tuned = {"max_bound": 0.3, "targets": (Target("max_bound", 0.3, 0.2), floor)}
+    below = dataclasses.replace(result, accuracy=result.baseline - 0.01, **tuned)
+    level = dataclasses.replace(below, accuracy=result.baseline)
+    assert "but less accurate than" in below.verdict[-1] and "--encoder score" in below.verdict[-1]
+    assert "not clearly more accurate" in level.verdict[-1]
+    monkeypatch.setattr("fairkit.report.page._picture", lambda result: None)  # There was no search.
+    html = page(below)
+    assert "No more are needed" in html and "only people with a recorded label." in html

@@ -99,7 +99,7 @@ class ColumnReader:
         if kind is None and _numbers_rows(values):
             raise question(
                 f"The column {name!r} looks like an identifier: a whole number for each person.",
-                {"Leave it out": Option("drop", name), "use it": Option("numeric", name)},
+                _for_identifier(name) | {"use it": Option("numeric", name)},
             )
         return values
 
@@ -119,11 +119,15 @@ def _categories(cells: TextColumn, declared: bool, notes: list[str]) -> pd.Serie
     problem = f"The column {cells.name!r} has {distinct:,} different values in {rows:,} rows"
     if distinct > checks.MAX_CATEGORIES:
         problem += f", and the limit is {checks.MAX_CATEGORIES:,}. It is probably an identifier."
-        raise question(problem, {"Leave it out": drop})
+        raise question(problem, _for_identifier(cells.name))
     if not declared and rows >= ROWS_TO_TELL and distinct > 0.8 * rows:
         problem += ". It is probably an identifier."
-        raise question(problem, {"Leave it out": drop, "use it": as_categories})
+        raise question(problem, _for_identifier(cells.name) | {"use it": as_categories})
     return cells.categories(notes)
+
+
+def _for_identifier(name: str) -> dict[str, Option]:
+    return {"Leave it out": Option("drop", name), "count each person once": Option("person", name)}
 
 
 def _numbers_rows(column: pd.Series) -> bool:

@@ -73,7 +73,7 @@ def test_a_teachers_own_file_serves_until_the_project_is_released(project, capsy
 @pytest.mark.parametrize(
     "name, values, more, message",
     [
-        ("until", ["2020-01-05", "9999-12-31"], "--dates until", "the date 9999-12-31"),
+        ("until", ["2020-01-05", "9999-12-31"], "--dates until", "9999-12-31"),
         ("until", ["2020-01-05", "9999-12-31"], "--dates until --missing 9999-12-31", None),
         ("dose", [1.23456e-13, 2.5e-14], "", "would round 'dose' away"),
         ("sex (group)", ["a", "b"], "", "Rename that column"),
