@@ -22,7 +22,7 @@ from fairkit.tuning import Tuned
 from fairkit.tuning.encoder_search import other_settings
 from fairkit.tuning.kinds import fairness_setting
 from fairkit.tuning.scoring import counted_rows
-from fairkit.tuning.verdict import Result
+from fairkit.tuning.verdict import Result, in_words
 
 _COMPARED = 30  # How many other settings `front` tries.
 _CELL_LINES = 12  # The most lines that the text gives to the cells.
@@ -65,11 +65,7 @@ class Audit(Result):
     @property
     def model(self) -> str:
         """A model of one's own by its class and its settings."""
-        settings = (
-            f"{k} {v:.3g}" if isinstance(v, float) else f"{k} {v}"
-            for k, v in (self.params or {}).items()
-        )
-        return f"a {type(self.encoder.model).__name__} with {', '.join(settings)}"
+        return f"a {type(self.encoder.model).__name__} with {in_words(self.params or {})}"
 
     @property
     def baseline(self) -> float:

@@ -32,11 +32,6 @@ def counted_rows(data: Dataset, metric: str) -> Dataset:
     return data if metrics.named(metric).uses_label else data.everybody()
 
 
-def label_codes(rows: Dataset) -> np.ndarray:
-    """The label of each of some `counted_rows`, as 0 or 1. Where it is missing, any will do."""
-    return (rows.y == rows.labels[-1]).to_numpy(dtype=int, na_value=0)
-
-
 def accepted_cells(encoder: Any, labels: list[Any], positive: Any) -> np.ndarray:
     """For each cell, whether its decision is the positive label, or failing one the last."""
     return encoder.cell_labels_ == (labels[-1] if positive is None else positive)
