@@ -38,10 +38,12 @@ def row_split(parts: Mapping[str, float], uses: Sequence[str] = (), ax: Axes | N
     ax = axes(ax, (SIZE[0], 1.7 if uses else 1.0))
     shares = np.array(list(parts.values())) / sum(parts.values())
     starts = shares.cumsum() - shares
+    digits = 0 if np.round(100 * shares).sum() == 100 else 1  # so that the shares add up
     for n, (name, start, share) in enumerate(zip(parts, starts, shares, strict=True)):
         colour, middle = PALETTE[n], start + share / 2
         ax.add_patch(Rectangle((start, 0), share, 1, fc=to_rgba(colour, 0.2), ec=colour))
-        ax.text(middle, 0.5, f"{_wrapped(name, share)}\n{share:.0%}", ha="center", va="center")
+        label = f"{_wrapped(name, share)}\n{share:.{digits}%}"
+        ax.text(middle, 0.5, label, ha="center", va="center")
         if uses:
             ax.text(middle, -0.12, _wrapped(uses[n], share * 1.2), ha="center", va="top")
     ax.set_axis_off()

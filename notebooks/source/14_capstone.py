@@ -93,7 +93,7 @@ jobs
 #
 # <!-- notes -->
 #
-# **Step 4: nothing does better.** Suppose that another classifier were more accurate than this one, with a signed gap no larger. Then its $\text{accuracy} - 2\lambda D$ would be higher, but ours is the maximum. So the boxed rule is the most accurate classifier for the gap that it has.
+# **Step 4: nothing does better.** Suppose that another classifier were more accurate than this one, with a signed gap no larger. Then its $\text{accuracy} - 2\lambda D$ would be higher, but ours is the maximum. So the boxed rule is the most accurate classifier for the signed gap that it has.
 #
 # ### Exercise 1 (recall): which decision changes first?
 #
@@ -182,7 +182,7 @@ her_row = (1, 0.2)  # SOLUTION
 check("14.worth", her_row)
 
 # %% [markdown]
-# Here is the lender's model. It takes training rows and hyperparameters, and returns a fitted classifier, which never gets sex as an input. We call $\lambda$ `penalty`. This cell is yours: any scikit-learn classifier will do.
+# Here is the lender's model. It takes training rows and hyperparameters, and returns a fitted classifier, which never gets sex as an input. We call $\lambda$ `penalty`. This cell is yours: any classifier that takes `sample_weight` will do. Most need the categories as numbers (`fairkit.datasets.numeric_features`), and each needs its own `SPACE` below.
 
 
 # %%
@@ -195,7 +195,8 @@ def train_model(train, penalty, **settings):
 
 
 # %% [markdown]
-# Six more hyperparameters say how much the model may learn, as in [lesson 13](13_tuning_a_fair_network.ipynb). A model that learns little needs another penalty than one that learns much, so all seven must be tuned together.
+# Six more hyperparameters say how much the model may learn: `max_iter`, for one, is its number of trees. `Real` and `Integer` give the ranges, and `log=True` tries 0.01 to 0.1 as often as 0.1 to 1.
+# A model that learns little needs another penalty than one that learns much, so all seven must be tuned together.
 
 # %%
 SPACE = {
@@ -212,7 +213,7 @@ SPACE = {
 # ## 3. Search, then certify (15 minutes)
 #
 # A classifier is an encoder with two cells, "accept" and "refuse", so it can be certified. Finding a good one is a job for the search, each of whose evaluations, or **trials**, fits one model. But that search is adaptive:
-# it chooses each trial from the results of the earlier ones. Lesson 09 showed that rows which guide a search cannot certify its result. So `fk.tune` deals the rows into three parts before anything else happens. (The shares are rounded.)
+# it chooses each trial from the results of the earlier ones. Lesson 09 showed that rows which guide a search cannot certify its result. So `fk.tune` deals the rows into three parts before anything else happens.
 
 # %% alt="All rows as one bar in three parts. Training rows, 45.5%, fit each trial's model. Validation rows, 19.5%, score each trial. Untouched rows, 35%, certify five finalists once, at the end." slide="The rows that certify are hidden from the search"
 diagrams.row_split(
@@ -229,7 +230,7 @@ diagrams.row_split(
 #
 # <!-- slide: A shortlist of five is certified once, at ε / 5 -->
 #
-# The search ends with a **shortlist** of $M = 5$ finalists, from bold to safe, since predictions err. Only then are the **untouched rows** read. Each finalist is certified on them at $\varepsilon / M$.
+# The search ends with a **shortlist** of $M = 5$ finalists, from an accurate one that may miss a target to one with much room to spare, since predictions err. Only then are the **untouched rows** read. Each finalist is certified on them at $\varepsilon / M$.
 #
 # <!-- notes -->
 #
@@ -242,9 +243,9 @@ print(f"accuracy {best.accuracy:.3f}, with the penalty {best.params['penalty']:.
 print(*best.targets, sep="\n")
 
 # %% [markdown]
-# Nearest to 85%, then: about three points below the model that promises nothing. `best.encoder.predict` gives its decisions. Afterwards you may set `"max_bound": 0.10` and run the cells from here down.
+# Nearest to 85%, then: two or three points below the model that promises nothing. `best.encoder.predict` gives its decisions. Afterwards you may set `"max_bound": 0.10` and run the cells from here down.
 #
-# In the table of finalists, `search_accuracy` and `predicted_bound` come from the validation rows, and the other figures from the untouched rows.
+# In the table of finalists, `search_accuracy` and `predicted_bound` come from the validation rows, and the other figures from the untouched rows. So a finalist that was predicted to miss can pass, and the reverse.
 
 # %% tags=["nbval-ignore-output"]
 shown = ["penalty", "search_accuracy", "predicted_bound", "accuracy", "bound"]
@@ -290,7 +291,7 @@ rates = best.comparison.rates
 who_pays(rates.rename(index={"with encoder": "the winner", "no encoder": "no limits"}))
 
 # %% [markdown]
-# The winner accepts nearly twice as many women, and fewer men. In the middle panel, a gap in equal opportunity of over 20 points has opened, with the men behind. And only a little over half of the accepted women earn well, against more than four in five of the men.
+# The winner accepts nearly twice as many women, and fewer men. In the middle panel, a gap in equal opportunity of over 20 points has opened, with the men behind. And only about three in five of the accepted women earn well, against more than four in five of the men.
 # If the label stood for repaying a loan, many of these women would get a debt that they could not repay. The certificate says nothing about either gap.
 #
 # How does a model without a column for sex do this? It uses **proxies**, features that give the group away. Adult has a blunt one: "relationship" says "Husband" or "Wife". Those were the explorer's two stripes. Change that one word, and ask again.
@@ -328,7 +329,7 @@ assert (spouses == in_stripes).mean() > 0.97
 # %% [markdown]
 # ## 5. Was the search worth it? (7 minutes)
 #
-# Random search is the control: the same model, rows and number of trials, with every configuration drawn blindly.
+# Random search is the control: the same model, rows and number of trials, with every configuration drawn blindly. A result's `front` lists all its trials, the dominated ones too.
 
 # %% alt="The validation accuracy of 30 trials in order, for qNEHVI and for random search. Most of random search's trials are no better than a constant answer, and hardly any meets the targets. Several of qNEHVI's later trials meet them." slide="The search spends its trials where the targets are met"
 try:
@@ -340,7 +341,7 @@ except fk.TargetMissed as missed:
 tuned_model.trials({"qNEHVI": best.front, "random search": control.front})
 
 # %% [markdown]
-# Most of random search's trials lie on or below the level row of marks, the accuracy of refusing everybody. qNEHVI learns to avoid those, and more of its trials meet the targets. But only the winner is handed over, and one lucky draw is enough for that.
+# Most of random search's trials lie on or below the level row of marks, the accuracy of refusing everybody. qNEHVI learns to avoid those, and more of its trials are predicted to meet the targets. But only the winner is handed over, and one lucky draw is enough for that.
 #
 # There is a third way. Section 1 told us which hyperparameter closes the gap. So try 15 evenly spaced penalties, with 60 trees and scikit-learn's defaults for the rest.
 

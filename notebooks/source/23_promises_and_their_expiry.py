@@ -135,7 +135,7 @@ assert found[1000]["median limit"] < 0.15 and 0.29 < found[100_000]["median limi
 # %% [markdown]
 # ## 3. A floor, and three promises at once (15 minutes)
 #
-# Inviting 1% of each group has a perfect gap and a perfect ratio. Against such **levelling down** we need a **floor**: a least acceptance rate for every group. No encoder can promise that of *every* classifier, since one of them refuses everybody. So a floor is about the encoder's own decision.
+# Inviting 1% of each group has a perfect gap and a perfect ratio. Against such **levelling down** we need a **floor**: a least acceptance rate for every group. No encoder can promise that of *every* classifier, since one of them refuses everybody. So a floor is about the encoder's own decision: the yes or no that it attaches to each cell.
 #
 # ### Exercise 3 (practice): certify a floor
 #

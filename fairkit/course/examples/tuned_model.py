@@ -17,9 +17,7 @@ def trials(fronts: Mapping[str, pd.DataFrame]) -> Axes:
             (meets, "o", style.BLUE, "predicted to meet every target"),
             (~meets, "x", style.GREY, "predicted to miss one"),
         ]:
-            ax.plot(
-                front.index[rows] + 1, front["accuracy"][rows], marker, color=colour, label=name
-            )
+            ax.plot(front["accuracy"][rows], marker, color=colour, label=name)
     entries = row[0].get_legend_handles_labels()
     row[0].figure.legend(*entries, loc="outside upper center", ncols=2, fontsize="medium")
     return row[0]

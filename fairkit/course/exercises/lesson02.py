@@ -151,11 +151,11 @@ EXERCISES = {
         mistakes=[
             Mistake(
                 lambda counts: 2 * bounds.total_variation(counts),
-                "This is twice too large: the ½ is missing.",
+                "This is twice too large. Add only the cells where one group leads, or take half.",
             ),
             Mistake(
                 lambda counts: 1 + 2 * bounds.total_variation(counts),
-                "BA* is half of the sum of the larger shares. The ½ is missing.",
+                "The best balanced accuracy is half the sum of the larger shares. Take half.",
             ),
             Mistake(
                 lambda counts: 0.0,
@@ -168,10 +168,10 @@ EXERCISES = {
             ),
             Mistake(
                 lambda counts: (1 + bounds.total_variation(counts)) / 2,
-                "This is the best balanced accuracy, BA*. The largest gap is 2 BA* − 1.",
+                "This is the best balanced accuracy. The largest gap is twice that, less 1.",
             ),
         ],
-        hints=["Compute BA* from the shares. Step 4 of section 3 turns it into a gap."],
+        hints=["Find the best balanced accuracy from the shares. Double it, and take away 1."],
         library="bounds.total_variation",
     ),
     "best_merge": Exercise(

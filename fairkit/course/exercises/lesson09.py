@@ -112,6 +112,11 @@ EXERCISES = {
                 lambda counts, epsilon: bounds.total_variation(counts),
                 "This is the estimate alone, which is too low about half of the time.",
             ),
+            Mistake(_margin, "This is the margin alone. Add it to the estimate."),
+            Mistake(
+                lambda counts, e: _with_margin(counts, 2**0.5 * _margin(counts, e)),
+                "This margin is √2 times too wide: the exponent is −2d²/V, with a 2.",
+            ),
             Mistake(
                 lambda counts, e: _with_margin(counts, bounds.hoeffding(counts.sum(), e)),
                 "This margin counts all rows as one sample. It needs 1/n_0 + 1/n_1.",
@@ -126,7 +131,8 @@ EXERCISES = {
             ),
         ],
         hints=[
-            "`n_0, n_1 = counts.sum(axis=0)`, and `bounds.total_variation(counts)` is the estimate."
+            "`n_0, n_1 = counts.sum(axis=0)`, and `bounds.total_variation(counts)` is the estimate.",
+            "`log(epsilon)` is negative, and has no square root. You need `log(1 / epsilon)`.",
         ],
         library="bounds.direct_bound",
     ),
@@ -139,7 +145,7 @@ EXERCISES = {
         ],
         draw=_draw_tables,
         mistakes=[
-            Mistake(_best, "This is the consultant's number. The candidates must share ε."),
+            Mistake(_best, "This is cherry-picking. The candidates must share ε."),
             Mistake(
                 lambda tables, e: max(bounds.direct_bound(t, e / len(tables)) for t in tables),
                 "This is the worst encoder's bound. After the correction you may pick the best.",

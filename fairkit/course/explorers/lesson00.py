@@ -25,7 +25,7 @@ def fairness() -> Explorer:
         left.set(xlim=(0, 1), xticks=np.linspace(0, 1, 5))
 
         every_bound = [each.bound for each in certificates.values()]
-        right.plot(every_bound, list(accuracy.values()), "o", color=GREY, label="other weights")
+        right.plot(every_bound, list(accuracy.values()), "o", color=GREY, label="other settings")
         right.plot(certificate.bound, accuracy[gamma], "D", color=RED, ms=10, label="this tree")
         right.set(xlabel="certified bound on the gap", ylabel="accuracy")
         right.legend(loc="lower right", frameon=True)

@@ -54,11 +54,9 @@ class Tradeoff(RivalExperiment):
             raise InputError("imbalances and rows go together. Give both, or neither.")
 
     def tasks(self) -> list[Task]:
-        trees = combinations(method=["FARE"], knob=self.gammas, validation=self.validation_shares)
-        tasks: list[Task] = [{"method": NO_ENCODER}, *trees, *self.rival_tasks()]
         if self.imbalances is None:
-            return tasks
-        return [{"imbalance": share} | task for share in self.imbalances for task in tasks]
+            return self._methods()
+        return [{"imbalance": x} | task for x in self.imbalances for task in self._methods()]
 
     def perform(self, task: Task) -> list[Row]:
         data = self.data()
@@ -68,14 +66,21 @@ class Tradeoff(RivalExperiment):
             data = train = imbalanced(train, task["imbalance"], self.rows or 0, self.seed)
         if task["method"] == "FARE":
             return self._trees(task, data, test)
-        encoder = None
-        if task["method"] != NO_ENCODER:
-            encoder = self.rival(task).fit(train.X, train.y, sensitive_features=train.s)
-        return self._scores(Downstream(encoder, train, test))
+        return self._others(task, train, test)
 
     def combine(self, rows: pd.DataFrame) -> dict[str, pd.DataFrame]:
         by = [key for key in ("imbalance", "model", "task", "majority") if key in rows]
         return {"summary": best_by_method(rows, self.limits, by), "points": rows.round(5)}
+
+    def _methods(self) -> list[Task]:
+        trees = combinations(method=["FARE"], knob=self.gammas, validation=self.validation_shares)
+        return [{"method": NO_ENCODER}, *trees, *self.rival_tasks()]
+
+    def _others(self, task: Task, train: Dataset, test: Dataset) -> list[Row]:
+        encoder = None
+        if task["method"] != NO_ENCODER:
+            encoder = self.rival(task).fit(train.X, train.y, sensitive_features=train.s)
+        return self._scores(Downstream(encoder, train, test))
 
     def _trees(self, task: Task, data: Dataset, test: Dataset) -> list[Row]:
         # The same seed draws the same test rows, whatever the validation share.
@@ -110,21 +115,20 @@ class Transfer(Tradeoff):
     limits: tuple[float, ...] = (0.05, 0.1, 0.15, 0.2, 0.3)
     training_gaps: tuple[Gamma, ...] | None = None
 
-    def tasks(self) -> list[Task]:
-        return super().tasks() + [{"method": name} for name in _OURS if self.training_gaps]
+    def _methods(self) -> list[Task]:
+        return super()._methods() + [{"method": name} for name in _OURS if self.training_gaps]
 
-    def perform(self, task: Task) -> list[Row]:
+    def _others(self, task: Task, train: Dataset, test: Dataset) -> list[Row]:
         if task["method"] not in _OURS:
-            return super().perform(task)
+            return super()._others(task, train, test)
         cls, cells, told = _OURS[task["method"]]
-        split = self.data().split(0, self.test, self.seed)
-        train, unfitted = split.train, cls(cells, seed=self.seed)
+        unfitted = cls(cells, seed=self.seed)
         known = {"tasks": _transfer_tasks(self.dataset)[1].loc[train.X.index]} if told else {}
         family = unfitted.family(train.X, train.y, sensitive_features=train.s, **known)
         return [
             {"knob": gap} | row
             for gap in self.training_gaps or ()
-            for row in self._scores(Downstream(family(training_gap=gap), train, split.test))
+            for row in self._scores(Downstream(family(training_gap=gap), train, test))
         ]
 
     def load(self, name: str) -> Dataset:

@@ -14,7 +14,7 @@
 #
 # **Goals.** By the end you can find an unfair model, attack an encoding as its adversary, certify one, and say who pays for it. You need Python and a little pandas.
 #
-# **How to work.** Sit in pairs, and swap the keyboard at each exercise. Shift+Enter runs a piece of code. In an exercise, replace the dots, run that code, and then run the check below it. No later cell needs your answer.
+# **How to work.** Sit in pairs, and swap the keyboard at each exercise. Shift+Enter runs a piece of code. In an exercise, replace the dots, run that code, and then run the check below it. No later code needs your answer.
 #
 # **Late, or lost?** Run the code just below, and then start at the heading of any section.
 
@@ -81,7 +81,7 @@ assert 2.7 < shares["Male"] / shares["Female"] < 3.6 and adult.X.shape == (48_84
 #
 # <!-- slide: An encoder tells the recruiter only a person's cell -->
 #
-# Deleting one proxy leaves others. So the agency passes on far less. An **encoder** sorts people into a few **cells**, and a recruiter learns only each person's cell.
+# Deleting one proxy leaves others. So the agency passes on far less. An **encoder** sorts people into a few **cells** (a word that has nothing to do with this notebook's cells), and a recruiter learns only each person's cell.
 # Everybody in a cell then gets the same decision.
 #
 # <!-- notes -->
@@ -188,7 +188,7 @@ tree.describe()
 # %% [markdown]
 # <!-- slide: A certificate is the sample's TV plus a margin for luck -->
 #
-# We can count the TV only in a sample, the held-out people. That is an **estimate**, and luck may have made it too low. So a **certificate** adds a margin, and states a **bound** on the TV of the population that they were drawn from.
+# We can count the TV only in a sample, the held-out people. That is an **estimate**, and luck may have made it too low. So a **certificate** adds a margin, and states a **bound** on the TV of the **population**: everybody whom the sample stands for.
 # It has 95% **confidence**: at most one sample in twenty gives a bound that is too low.
 
 # %% slide="One number limits every classifier on these cells"
@@ -203,7 +203,7 @@ print(certificate.promise)
 #
 # 1. their model sees **only the cell**;
 # 2. the held-out people had no part in making or choosing the encoder;
-# 3. those were drawn independently, from the population that the model will serve.
+# 3. those were drawn from the population that the model will serve, and **independently**: one person's being drawn does not change who else is.
 #
 # <!-- notes -->
 #
@@ -235,13 +235,14 @@ check("00.covered", covered)
 # %% [markdown]
 # ## 4. Who pays? (15 minutes)
 #
-# Here are trees of up to eight cells. Each picks the cells in which most training rows have label 1. **Try** raising γ, and watch how many women are picked.
+# Here are trees of up to eight cells. On each, a recruiter picks the cells in which over half of the training people have label 1. The bound is for the worst recruiter, so this one's gap is smaller.
+# **Try** raising γ, and watch how many women are picked. (We only look. To choose a tree by these bounds would break condition 2.)
 
 # %% alt="On the left, the share of the women and of the men in each cell. On the right, accuracy against the certified bound for nine values of gamma. A larger gamma lowers the bound, the accuracy and the share picked." slide="The trees with the smallest bounds pick the fewest people"
 explore("00.fairness")
 
 # %% [markdown]
-# **Notice** that at the end nobody is picked: no gap at all, and still an accuracy of 0.76, since 76% have label 0. To close a gap by making a group worse off, and none better off, is **levelling down**.
+# **Notice** that at the end nobody is picked. There is no gap at all, the bound is only the margin, and there is still an accuracy of 0.76, since 76% have label 0. To close a gap by making a group worse off, and none better off, is **levelling down**.
 #
 # <!-- slide: Look at each group's rates, and not only at the gap -->
 #
@@ -261,12 +262,15 @@ models = {
     "fair tree": fk.FairTree().fit(train.X, train.y, sensitive_features=train.s),
     "rules": fk.RuleEncoder(max_cells=2).fit(train.X, train.y, sensitive_features=train.s),
 }
-rates = group_rates({name: each.predict(held_out.X) for name, each in models.items()}, held_out)
+decisions = {name: each.predict(held_out.X) for name, each in models.items()}
+for name, decided in decisions.items():
+    print(f"{name}: accuracy {(decided == held_out.y).mean():.2f}")
+rates = group_rates(decisions, held_out)
 who_pays(rates)
 
 # %% [markdown]
-# The tree picks fewer women than the unfair model did. The rules pick more women and fewer men, and open another gap: among people with label 1, a man is now less likely to be picked than a woman.
-# They do it by reading proxies, such as "Wife", and the law may treat that like asking for the sex. A certificate says nothing of these things.
+# The tree levels down: it picks fewer women than the unfair model did, and far fewer men. The rules pick more women and fewer men. That turns the gap in the true-positive rate round, and widens it: among people with label 1, a man is now much less likely to be picked than a woman.
+# Their precision differs too: only about half of the women that they pick have label 1. The rules do this by reading proxies (they pick every "Wife"), and the law may treat that like asking for the sex. A certificate says nothing of these things.
 #
 # **In your pair:** which of the three would you defend to a woman who was not picked, and which to a man?
 
@@ -274,8 +278,11 @@ who_pays(rates)
 accepted = rates["selection_rate"]
 assert (accepted["fair tree"] < accepted["no encoder"]).all()
 assert (accepted["rules"] > accepted["no encoder"]).tolist() == [True, False]
-assert rates["true_positive_rate"]["rules"].diff().iloc[-1] < -0.1
-assert "Wife" in repr(models["rules"].describe()) and round(1 - adult.y.mean(), 2) == 0.76
+found = rates["true_positive_rate"]
+assert 0 < found["no encoder"].diff().iloc[-1] < -found["rules"].diff().iloc[-1] - 0.1
+assert decisions["rules"][held_out.X["relationship"] == "Wife"].all()
+assert abs(rates["precision"]["rules"].iloc[0] - 0.5) < 0.05 < rates["precision"]["rules"].diff().max()
+assert round(1 - adult.y.mean(), 2) == 0.76
 
 # %% [markdown]
 # ## 5. One more column (15 minutes)
@@ -291,6 +298,7 @@ import pandas as pd
 tree = fk.FairTree(max_cells=4, gamma=0.85).fit(train.X, train.y, sensitive_features=train.s)
 cell, long_hours = tree.apply(held_out.X), held_out.X["hours-per-week"] > 40
 alone, together = (pd.crosstab(seen, held_out.s) for seen in ([cell], [cell, long_hours]))
+print(f"certified bound: {fk.certify(tree, split).bound:.3f}")
 print(f"TV of the cell alone: {bounds.total_variation(alone):.3f}")
 print(f"TV with 'works over 40 hours': {bounds.total_variation(together):.3f}")
 

@@ -16,7 +16,7 @@
 #
 # **Time.** Three hours, with a quarter of an hour's break after section 5.
 #
-# **How to work.** Sit in pairs, and swap the keyboard at each exercise. Shift+Enter runs a piece of code. In an exercise, replace the dots, run that code, and then run the check below it. No later cell needs your answer.
+# **How to work.** Sit in pairs, and swap the keyboard at each exercise. Shift+Enter runs a piece of code. In an exercise, replace the dots, run that code, and then run the check below it. No later code needs your answer.
 #
 # **Late, or lost?** Run the code just below, and then start at the heading of any section.
 
@@ -43,26 +43,26 @@ train, held_out = split.train, split.held_out
 #
 # <!-- slide: Step 2: that set's gap in the sample is close to the truth -->
 #
-# **Step 2.** In the sample, the gap of $A$ is a sum over independent people. A man adds $1/n_1$ if he is in $A$, a woman takes away $1/n_0$ if she is, and anybody else adds 0. On average a group's share in a sample is its true share, so on average the sum is the true TV.
+# **Step 2.** In the sample, the gap of $A$ is a sum over independent people. A man adds $1/n_1$ if he is in $A$, a woman takes away $1/n_0$ if she is, and anybody else adds 0. Averaged over all the samples that we might have drawn, a group's share is its true share, and so the sum is the true TV.
 #
 # <!-- slide: Hoeffding's inequality limits a sum's bad luck -->
 #
-# **Hoeffding's inequality**, which we take on trust, says that a sum of independent terms falls more than $d$ short of its average with a chance of at most $e^{-2d^2/V}$.
+# **Hoeffding's inequality**, which we take on trust, says that a sum of independent terms falls more than $d$ short of its average with a chance of at most $e^{-2d^2/V}$, where $e$ is the number 2.718….
 # A woman's term can vary by $1/n_0$, and a man's by $1/n_1$. $V$ adds up the squares of these: $V = n_0/n_0^2 + n_1/n_1^2 = 1/n_0 + 1/n_1$.
 #
 # <!-- slide: Step 3: the estimate is at least that set's gap -->
 #
-# **Step 3.** The estimate is the largest gap of *any* set in the sample, so it is at least that of $A$. Except with that chance, then:
+# **Step 3.** The estimate is the largest gap of *any* set in the sample, so it is at least that of $A$. So, unless the sample was that unlucky:
 #
 # $$\text{true TV} \;\le\; \text{gap of } A \text{ in the sample} + d \;\le\; \text{estimate} + d$$
 #
 # <!-- notes -->
 #
-# This is the **direct bound**. On paper, with your partner: set the chance $e^{-2d^2/V}$ equal to $\varepsilon$, and solve for the margin $d$.
+# This is the **direct bound**. On paper, with your partner: set the chance $e^{-2d^2/V}$ equal to $\varepsilon$, and solve for the margin $d$. The logarithm undoes a power of $e$: if $e^{-x} = \varepsilon$, then $x = \log(1/\varepsilon)$.
 #
 # ### Exercise 7 (practice): the direct bound
 #
-# `counts` has a row for each cell and a column for each group, so its column sums are $n_0$ and $n_1$. `bounds.total_variation(counts)` is the estimate, and `log` the natural logarithm. No gap is above 1, so never return more.
+# `counts` has a row for each cell and a column for each group, so its column sums are $n_0$ and $n_1$. `bounds.total_variation(counts)` is the estimate, and `log` is that logarithm. No gap is above 1, so never return more.
 
 # %%
 from math import log, sqrt
@@ -142,7 +142,7 @@ check("10.dominates", dominates)
 # %% [markdown]
 # ## 7. Let a search tune the model (20 minutes)
 #
-# The agency's model is gradient boosting with a **penalty** on the gap. It has seven **hyperparameters**: settings that are chosen before training, such as the size of that penalty. A **trial** trains the model with one value for each, and measures both objectives.
+# The agency's model is gradient boosting with a **penalty**: in training, a gap counts against it, as mistakes do. It has seven **hyperparameters**: settings that are chosen before training, such as the size of that penalty. A **trial** trains the model with one value for each, and measures both objectives.
 # Even four values of each would make 16,384 trials. We can afford 24.
 #
 # <!-- slide: Bayesian optimisation learns where to try next -->
@@ -185,7 +185,8 @@ for name, study in studies.items():
 pareto.clouds({name: s.trials[["accuracy", "fairness"]] for name, s in studies.items()})
 
 # %% [markdown]
-# Random search wasted more. Each mark is a trial, and up and to the right is better. The hypervolume is measured from an accuracy of 0.76 and a fairness of 0.8.
+# Random search wasted more. Each mark is a trial, and up and to the right is better. The thick mark at the top left is many trials on top of each other, which pick next to nobody.
+# Scores now run from 0 to 1, so hypervolumes are small numbers. The reference point is an accuracy of 0.76 and a fairness of 0.8.
 #
 # One run proves little. **Try** another `seed`, the number that fixes the random draws, and count over the whole room how often Bayesian optimisation has the larger hypervolume. It does not always.
 
@@ -210,7 +211,7 @@ assert len(SPACE) == 7 and REF_POINT == {"accuracy": 0.76, "fairness": 0.8}
 explore("09.cherry_picking")
 
 # %% [markdown]
-# **Notice** that with $\varepsilon / M$ for each of $M$ candidates, few bounds lie below the truth again. Each bound fails with a chance of at most $\varepsilon / M$, so the chance that any fails is at most $\varepsilon$.
+# **Notice** that with $\varepsilon / M$ for each of $M$ candidates, few bounds lie below the truth again. Each bound fails with a chance of at most $\varepsilon / M$, so the chance that any fails is at most $\varepsilon$. That lets us choose after all, despite condition 2 of section 3.
 #
 # ### Exercise 10 (practice): choose honestly
 #
@@ -236,10 +237,10 @@ check("09.best_of", best_of)
 #
 # <!-- notes -->
 #
-# We give it our model as a function. `worth` says how much it pays to pick a person: more with label 1, less for a man, and more for a woman, as far as the penalty says. The 1.5 and the 3 are one over each group's share of the people.
+# We give it our model as a function. `worth` says how much it pays to pick a person: 0.5 with label 1, and −0.5 with label 0. The penalty takes from a man's worth, and adds to a woman's. The 1.5 and the 3 are one over each group's share of the people.
 # The model learns to pick those whose worth is positive, and a mistake counts by the size of the worth. It is never told the sex of those whom it judges.
 #
-# We ask for a bound of 0.05. `space` lists what to tune: the penalty, and the model's size.
+# We ask for a bound of 0.05. `space` lists what to tune: the penalty, any number from 0 to 0.3, and the model's size `max_leaf_nodes`, a whole number from 4 to 64. `log=True` tries small sizes more often.
 
 # %% slide="The winner is the best finalist whose bound meets the target" tags=["nbval-ignore-output"]
 from sklearn.ensemble import HistGradientBoostingClassifier
@@ -255,10 +256,11 @@ def fit(train, penalty, **settings):
 
 space = {"penalty": Real(0, 0.3), "max_leaf_nodes": Integer(4, 64, log=True)}
 best = fk.tune(adult, max_bound=0.05, fit=fit, space=space, n_trials=16, progress=False)
-best.shortlist[["penalty", "accuracy", "bound", "passed", "chosen"]].round(3)
+finalists = best.shortlist
+finalists[["penalty", "search_accuracy", "accuracy", "bound", "passed", "chosen"]].round(3)
 
 # %% [markdown]
-# Each row is a finalist, with its accuracy and its certified bound on the untouched rows. Of those that passed the target of 0.05, the one that did best in the search is chosen. Its accuracy is about 0.85, where an ordinary model with no limit has 0.87. Who pays for that?
+# Each row is a finalist, with its accuracy and its certified bound on the untouched rows. Of those that passed the target of 0.05, the one with the best `search_accuracy`, on the search's own rows, is chosen. Its accuracy is about 0.85, where an ordinary model with no limit has 0.87. Who pays for that?
 
 # %% alt="Bars of acceptance rate, true-positive rate and precision for women and men, with the winner and with no limit. The winner picks more women and fewer men." slide="The winner picks more women and fewer men"
 from fairkit.plots.who_pays import who_pays
@@ -266,12 +268,13 @@ from fairkit.plots.who_pays import who_pays
 who_pays(best.comparison.rates.rename(index={"with encoder": "winner", "no encoder": "no limit"}))
 
 # %% [markdown]
-# As with the rules of section 4, more women are picked and fewer men, and a gap opens in the true-positive rate.
+# As with the rules of section 4, more women are picked and fewer men, and the gap in the true-positive rate turns against men and widens.
 
 # %% tags=["claims"]
 won, free = (best.comparison.rates.loc[name] for name in ("with encoder", "no encoder"))
 assert (won["selection_rate"] > free["selection_rate"]).tolist() == [True, False]
-assert won["true_positive_rate"].diff().iloc[-1] < -0.1 and len(best.shortlist) == 5
+assert 0 < free["true_positive_rate"].diff().iloc[-1] < -won["true_positive_rate"].diff().iloc[-1]
+assert len(finalists) == 5
 assert best.certificate.bound <= 0.05 and 0.83 < best.accuracy < 0.865
 
 # %% [markdown]
@@ -287,7 +290,7 @@ assert best.certificate.bound <= 0.05 and 0.83 < best.accuracy < 0.865
 # <!-- slide: What to take home -->
 #
 # - On a few cells, the worst gap of any model is the TV. The estimate plus a margin bounds it.
-# - A search approaches the front of accuracy and fairness, with few wasted trials.
+# - A search approaches the front of accuracy and fairness, and wastes fewer trials than chance does.
 # - Certify finalists on untouched rows, and divide $\varepsilon$ among them.
 # - Always ask who pays.
 #

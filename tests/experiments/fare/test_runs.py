@@ -64,6 +64,15 @@ def test_transfer_scores_five_tasks_for_each_encoder(ran):
     assert married["accuracy"].item() > 0.95 > 0.55 > married["majority"].item()
 
 
+def test_our_encoders_learn_from_the_imbalanced_rows_too(tmp_path):
+    text = f"experiment: transfer\ndataset: adult\n{TREES}training_gaps: 0.1\nrows: 600\n"
+    (tmp_path / "a.yaml").write_text(text + "imbalances: [0.5, 0.9]", encoding="utf-8")
+    experiment = read_config(tmp_path / "a.yaml")[1]
+    ours = [task for task in experiment.tasks() if task["method"] == "score encoder"]
+    even, uneven = map(experiment.perform, ours)
+    assert even != uneven
+
+
 def test_attacks_take_the_knob_whose_gap_is_nearest(ran):
     results = ran(
         "attacks", "gamma: 1\ncells: 2\nfcrl: [0, 20]\nsteps: 60\nmodels: logistic", "communities"
