@@ -48,6 +48,12 @@ class GaussianProcesses(Model):
         wider.widening = factor
         return wider
 
+    def leave_one_out_errors(self) -> Tensor:
+        """For each outcome, the root mean square error of predicting each row from the others."""
+        # With P = (K + σ²I)⁻¹, row i is missed by [P (y − c)]ᵢ / Pᵢᵢ.
+        errors = (self.whiten.mT @ self.residuals)[..., 0] / self.whiten.square().sum(dim=1)
+        return errors.square().mean(dim=1).sqrt()
+
     def posterior(self, X: Tensor, *args: Any, **kwargs: Any) -> "JointNormal":
         """The posterior of the noise-free outcomes at `X`, of shape (..., points, dimensions)."""
         v = self._kernel(X, self.X) @ self.whiten.mT

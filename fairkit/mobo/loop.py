@@ -63,10 +63,10 @@ def optimize(
     candidates : DataFrame or list of dict, optional
         The only configurations that may be tried.
     plain : bool, default False
-        Use the acquisitions as they were published, without three safeguards. One weights qNEHVI
+        Use the acquisitions as they were published, without four safeguards. One weights qNEHVI
         and qEHVI by the volume that a configuration is expected to cover on its own. One goes on
-        drawing at random while ties leave too few different outcomes to fit a model to. And one
-        draws a configuration far from all others when the hypervolume has stopped growing.
+        drawing at random while ties leave too few different outcomes to fit a model to. One
+        keeps the first chosen trials apart, and one draws a far one when the search stalls.
     qehvi_front : {"measured", "mean"}, default "measured"
         The front that "qehvi" improves on: that of the trials' outcomes, or of the model's
         posterior mean at the trials, as in the thesis's program.

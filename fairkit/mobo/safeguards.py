@@ -12,6 +12,7 @@ from scipy.spatial.distance import cdist
 from fairkit.mobo.domains import Box, Pool, Score
 from fairkit.mobo.gp import GaussianProcesses, scores
 from fairkit.mobo.model import Surrogate
+from fairkit.mobo.pareto import non_dominated
 from fairkit.mobo.space import Params
 from fairkit.mobo.study import Study, Trial
 from fairkit.support.threads import one_thread
@@ -20,7 +21,9 @@ from fairkit.support.threads import one_thread
 # search that takes it returns there for ever. Wider draws show where a gain is least unlikely.
 WIDENINGS = (1, 3, 9)
 NO_GAIN = np.log(1e-5)  # a lower score comes from smoothing alone, not from a draw that improves
-_FAR_DRAWS, _SLOW_GROWTH = 4, 1.02
+_FAR_DRAWS, _FAR_DRAWS_UNTIL, _SLOW_GROWTH = 2, 14, 1.1
+_MOST_SPACED_TRIALS = 20
+_SMALL_ERROR = 0.35  # in standard deviations of an outcome
 
 
 def too_many_ties(trials: Sequence[Trial], outcomes: list[str], needed: int) -> bool:
@@ -34,18 +37,51 @@ def too_many_ties(trials: Sequence[Trial], outcomes: list[str], needed: int) -> 
     return ties > 0 and len(trials) - ties < needed
 
 
+def has_small_front(model: Surrogate) -> bool:
+    """Whether under half of the trials are on the front, so that the search may be stuck on those.
+
+    Left alone, it polishes the first mediocre trial that beats the reference point, and its model
+    never doubts that region. `least_distance` and `far_draw` work against that.
+    """
+    points = model.feasible_Y[(model.feasible_Y > model.ref_point).all(dim=1)].unique(dim=0)
+    return 2 * non_dominated(points.numpy()).sum() < len(model.gp.X)
+
+
+def least_distance(
+    model: Surrogate, domain: Pool | Box, taken: list[Params], chosen: int, rng: np.random.Generator
+) -> float:
+    """How far the next trial must keep from all that are `taken`, once `chosen` have been chosen.
+
+    The search begins with steps as long as a random trial's would be, and these shrink to nothing.
+    A model that predicts each trial well from the others needs no limit.
+    """
+    span = min(3 * len(domain.space), _MOST_SPACED_TRIALS)
+    if chosen >= span or model.gp.leave_one_out_errors().max() < _SMALL_ERROR:
+        return 0.0
+    draws = domain.space.inputs([domain.draw(taken, rng) for _ in range(64)])
+    usual = np.quantile(cdist(draws, domain.space.inputs(taken)).min(axis=1), 0.25)
+    return usual * min(1, 1.5 * (1 - chosen / span))
+
+
+def keeping_away(log_weight: Score, taken: np.ndarray, distance: float) -> Score:
+    """`log_weight`, but with no weight for an input within `distance` of a `taken` one."""
+    return lambda X: np.where(cdist(X, taken).min(axis=1) < distance, -np.inf, log_weight(X))
+
+
 def has_stalled(study: Study, known: list[Trial], batch: list[Trial], acquisition: str) -> bool:
     """Whether the next trial should be a `far_draw`, since the last three added too little.
 
-    A search polishes the first mediocre trial that beats the reference point, and its model never
-    doubts that region: nothing that it has seen elsewhere was any good. So where three trials
-    add at most 2% to the hypervolume, chance gets the next: one in three at most, and four in all.
+    Long steps do not help a model that is sure of the wrong region: it takes them along parameters
+    that do not matter. So chance gets up to two trials, early enough to follow up what they find.
     """
     chosen = [trial.source == acquisition for trial in known + batch]
-    if len(known) < 4 or known[-3].step == 0 or not all(chosen[-2:]):
+    if len(known) < 4 or known[-3].step == 0 or not all(chosen[-3:]):
+        return False
+    since_first = chosen[chosen.index(True) :]
+    if len(since_first) >= _FAR_DRAWS_UNTIL or since_first.count(False) >= _FAR_DRAWS:
         return False
     before, now = (replace(study, history=trials).hypervolume() for trials in (known[:-3], known))
-    return now <= _SLOW_GROWTH * before and chosen[chosen.index(True) :].count(False) < _FAR_DRAWS
+    return now <= _SLOW_GROWTH * before
 
 
 def far_draw(domain: Pool | Box, taken: list[Params], rng: np.random.Generator) -> Params:

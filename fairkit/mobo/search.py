@@ -215,11 +215,15 @@ class Search:
             return domain.draw(taken, rng), "random"
         mend = "Tell the outcomes of some first, with NaN for any that you gave up."
         checks.within_limit(len(batch) + 1, MAX_BATCH, "configurations in this batch", mend)
-        if not options.plain and safeguards.has_stalled(self.study, known, batch, name):
-            return safeguards.far_draw(domain, taken, rng), "random"
         with safeguards.surviving_numerical_errors(self._numerical_errors):
             surrogate = model.fit(space, goal, known, options.qehvi_front)
             weight = safeguards.log_weight(surrogate, not options.plain and name != "qnparego")
+            if not options.plain and safeguards.has_small_front(surrogate):
+                if safeguards.has_stalled(self.study, known, batch, name):
+                    return safeguards.far_draw(domain, taken, rng), "random"
+                chosen = len(taken) - options.n_init
+                distance = safeguards.least_distance(surrogate, domain, taken, chosen, rng)
+                weight = safeguards.keeping_away(weight, space.inputs(taken), distance)
             pending = taken[len(known) :]
             return acquisition.acquire(name, surrogate, weight, domain, taken, pending, rng), name
         return domain.draw(taken, rng), "random"
