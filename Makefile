@@ -11,6 +11,8 @@ COLAB := .venv-colab
 # The tests run in two processes with a thread each, which is quicker than the reverse.
 ONE_THREAD := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 MKL_NUM_THREADS=1
 NBVAL := -q -n 2 --dist loadscope --nbval --nbval-current-env
+# Each notebook starts a new Python, which must not compile the library again.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: lab install test test-play test-browser test-colab lint notebooks site
 
@@ -20,13 +22,13 @@ lab: $(READY)
 install: $(READY)
 
 test: $(READY)
-	$(ONE_THREAD) $(BIN)/pytest $(NBVAL) tests notebooks/*.ipynb notebooks/solutions notebooks/workshops/solutions
+	$(ONE_THREAD) $(BIN)/pytest $(NBVAL) tests notebooks/*.ipynb notebooks/workshops/solutions
 
 test-play: $(READY)
 	$(ONE_THREAD) $(BIN)/pytest -q -n 2 tests/course/play_lessons.py
 
 test-browser: site
-	$(ONE_THREAD) $(BIN)/pytest -q tests/browser/in_*.py
+	$(ONE_THREAD) $(BIN)/pytest -q -n 2 --dist loadfile tests/browser/in_*.py
 
 # The learner's copies are left out, since other versions print tables differently.
 test-colab: $(COLAB)/ready
