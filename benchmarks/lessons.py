@@ -1,4 +1,4 @@
-"""Each lesson's time and peak memory on one core, Jupyter server included (Linux).
+"""Each lesson's and workshop's time and peak memory on one core, Jupyter server included (Linux).
 
 python benchmarks/lessons.py [NN ...]
 """
@@ -16,9 +16,9 @@ import psutil
 import requests
 from jupyter_client import BlockingKernelClient
 
-from fairkit.course.tools.catalogue import Lesson, all_lessons, find_lesson
+from fairkit.course.tools.catalogue import Lesson, all_lessons, all_workshops, find_lesson
 
-MAX_SECONDS, MAX_MEGABYTES, MAX_REDRAW_SECONDS = 60, 1000, 0.5
+LIMITS = {"seconds": 60, "megabytes": 1000, "redraw_seconds": 0.5}
 
 # Run in the lesson's kernel: the slowest redraw, with each control at each of its ends.
 REDRAW = """
@@ -70,15 +70,17 @@ def measure(lesson: Lesson, server: psutil.Process, home: Path) -> dict[str, flo
         if cell["cell_type"] == "code":
             execute(client, "".join(cell["source"]))
     figures = {"seconds": time.perf_counter() - start, "megabytes": peak_megabytes(server)}
-    slowest = execute(client, REDRAW.format(number=lesson.number), slowest="slowest")["slowest"]
+    if lesson in all_lessons():  # The workshops have no explorers of their own.
+        found = execute(client, REDRAW.format(number=lesson.number), slowest="slowest")
+        figures["redraw_seconds"] = float(found["slowest"]["data"]["text/plain"])
     client.stop_channels()
     requests.delete(f"{kernels}/{kernel}", params=token)
-    return figures | {"redraw_seconds": float(slowest["data"]["text/plain"])}
+    return figures
 
 
 def main(names: list[str]) -> None:
     psutil.Process().cpu_affinity(psutil.Process().cpu_affinity()[-1:])
-    lessons = [find_lesson(name) for name in names] or all_lessons()
+    lessons = [find_lesson(name) for name in names] or [*all_lessons(), *all_workshops()]
     with tempfile.TemporaryDirectory() as folder:
         home = Path(folder)
         server = psutil.Popen(
@@ -97,8 +99,8 @@ def main(names: list[str]) -> None:
             server.terminate()
             server.wait()
     print(table.round({"seconds": 1, "megabytes": 0, "redraw_seconds": 2}).to_string())
-    for column, limit in zip(table, (MAX_SECONDS, MAX_MEGABYTES, MAX_REDRAW_SECONDS), strict=True):
-        print(f"{'met' if table[column].max() < limit else 'MISSED'}: {column} under {limit}")
+    for column, worst in table.max().items():
+        print(f"{'met' if worst < LIMITS[column] else 'MISSED'}: {column} under {LIMITS[column]}")
 
 
 if __name__ == "__main__":

@@ -524,13 +524,13 @@ menu.round(3)
 # It missed the corner, where the gap all but closes at an accuracy of 0.83, and which dominates its fairer models.
 # The committee should also see what the two ends of that list mean for each group.
 
-# %% tags=["nbval-ignore-output"] alt="Three rates of women and men at the two ends of the front. At the fairest end both groups have the same acceptance rate, and the true-positive rates of both are lower than at the most accurate end." slide="The fairest model found accepts fewer people of both groups"
+# %% tags=["nbval-ignore-output"] alt="Three rates of women and men at the two ends of the front. At the fairest end both groups have the same acceptance rate, which is about that of the women at the most accurate end. The men's true-positive rate is far lower than there." slide="The fairest model found accepts fewer men, and hardly any more women"
 ends = {"most accurate": menu.accuracy.idxmax(), "fairest": menu.fairness.idxmax()}
 rates = lender.rates({name: menu.loc[row, ["women", "men"]] for name, row in ends.items()})
 who_pays(rates)
 
 # %% [markdown]
-# At the "fairest" end, far fewer men are accepted, and fewer women too, although the gap was to their disadvantage. Closing a gap so that no group is better off is called **levelling down**. It was not necessary:
+# At the "fairest" end, far fewer men are accepted, and the women gain next to nothing, although the gap was to their disadvantage. Closing a gap so that no group is better off is called **levelling down**. It was not necessary:
 # the fair end of lesson 10's front, which this search missed, accepts more women. Accuracy and a gap do not show the difference, so report each group's rates beside them.
 #
 # [The next lesson](13_tuning_a_fair_network.ipynb) turns
@@ -544,7 +544,7 @@ assert abs(chance[-1] - 0.9) < 0.02
 assert (shares["random"][:, -1] > np.minimum(shares["EHVI"], shares["ParEGO"])[:, -1]).any()
 assert len(study.trials) == 29 and study.hypervolume() > 0.85 * most
 change = (rates.loc["fairest"] - rates.loc["most accurate"]).selection_rate
-assert change["Male"] < -0.1 and change["Female"] < 0
+assert change["Male"] < -0.1 and abs(change["Female"]) < 0.005
 corner = outcomes[outcomes[:, 1] > 0.99].max(axis=0)[0]
 assert round(corner, 2) == 0.83 and menu.query("fairness > 0.99").accuracy.max() < corner
 

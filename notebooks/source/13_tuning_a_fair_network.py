@@ -228,11 +228,12 @@ constant.round(2).to_frame("share of constant classifiers")
 # Such models can mislead a search too. Lesson 12 gave each objective its own Gaussian process. Near a constant classifier, the GP of fairness is sure of a perfect value, and the GP of accuracy allows that a good one is possible.
 # Taken as independent, they predict a large gain. Neither knows that a model loses its perfect fairness as soon as it starts to accept people.
 #
-# The library has three [safeguards](../docs/search.md#safeguards-against-useless-models), which `plain=True` turns off.
+# The library has four [safeguards](../docs/search.md#safeguards-against-useless-models), which `plain=True` turns off.
 #
 # - It fits a third GP, to the area that each trial covers on its own, and weights the acquisition by that prediction.
 # - While most trials have the same outcome, it goes on drawing at random. That is why the two methods share some points after their start.
-# - When the hypervolume stalls, it makes a **far draw**: a random configuration, far from all the trials so far. Otherwise it might polish the first mediocre model that it finds, and miss a better region.
+# - It keeps its first trials well apart. Otherwise it might polish the first mediocre model that it finds, and miss a better region.
+# - When the hypervolume stalls all the same, it makes a **far draw**: a random configuration, far from all the trials so far.
 #
 # Before we call it a success, see who pays. From the three searches we pick the most accurate model whose gap is under three points. We compare it with the usual model on the test rows, which no search has seen.
 
@@ -305,7 +306,7 @@ check("13.win_interval", win_interval)
 # %% [markdown]
 # All our repeats train and score on the same rows, so together they are still one sample of people. Their interval speaks of the search's own luck, on this model and these rows.
 #
-# For other models, see [the benchmark](../docs/benchmarks.md#the-search), whose figures are recorded. Over 20 repeats, our search has a higher median than random search on this model, by about 6%: three repeats can be far off that. It leads by about 20% on a random forest, and also on three standard test functions.
+# For other models, see [the benchmark](../docs/benchmarks.md#the-search), whose figures are recorded. Over 20 repeats, our search has a higher median than random search on this model, by about 8%: three repeats can be far off that. It leads by about 20% on a random forest, and also on three standard test functions.
 # Yet on both models, a run or two end below the median of random search. And on a small network whose scores differ by luck, about one run in six ends well below it. The search was also designed on these models, so run the control on yours.
 
 # %% tags=["claims"]

@@ -291,7 +291,7 @@ rates = best.comparison.rates
 who_pays(rates.rename(index={"with encoder": "the winner", "no encoder": "no limits"}))
 
 # %% [markdown]
-# The winner accepts nearly twice as many women, and fewer men. In the middle panel, a gap in equal opportunity of over 20 points has opened, with the men behind. And only about three in five of the accepted women earn well, against more than four in five of the men.
+# The winner accepts about twice as many women, and fewer men. In the middle panel, a gap in equal opportunity of over 20 points has opened, with the men behind. And only a little over half of the accepted women earn well, against more than four in five of the men.
 # If the label stood for repaying a loan, many of these women would get a debt that they could not repay. The certificate says nothing about either gap.
 #
 # How does a model without a column for sex do this? It uses **proxies**, features that give the group away. Adult has a blunt one: "relationship" says "Husband" or "Wife". Those were the explorer's two stripes. Change that one word, and ask again.
@@ -354,7 +354,7 @@ for name, each in {"qNEHVI": best, "random search": control, "the penalty alone"
 
 # %% [markdown]
 # So here the search did not pay. The sweep's winner is at least as accurate, from half the trials, because the defaults are already good and our wide ranges are mostly bad. One run cannot rank qNEHVI and random search, and more splits of Adult would not be new samples: they share their people.
-# Over [20 such splits](../docs/tuning.md#does-the-search-pay), with the gap as the only target, qNEHVI's winner beat random search's in 14, and its worst was far better.
+# Over [20 such splits](../docs/tuning.md#does-the-search-pay), with the gap as the only target, qNEHVI's winner beat random search's in 12, which shows no clear lead, but its worst was far better.
 # (A lender who picks among these three calls must give each a third of $\varepsilon$.)
 #
 # <!-- slide: Search over what you do not know -->

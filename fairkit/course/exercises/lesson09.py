@@ -131,7 +131,7 @@ EXERCISES = {
             ),
         ],
         hints=[
-            "`n_0, n_1 = counts.sum(axis=0)`, and `bounds.total_variation(counts)` is the estimate.",
+            "`n_0, n_1 = counts.sum(axis=0)`. The estimate is `bounds.total_variation(counts)`.",
             "`log(epsilon)` is negative, and has no square root. You need `log(1 / epsilon)`.",
         ],
         library="bounds.direct_bound",

@@ -281,7 +281,9 @@ assert (accepted["rules"] > accepted["no encoder"]).tolist() == [True, False]
 found = rates["true_positive_rate"]
 assert 0 < found["no encoder"].diff().iloc[-1] < -found["rules"].diff().iloc[-1] - 0.1
 assert decisions["rules"][held_out.X["relationship"] == "Wife"].all()
-assert abs(rates["precision"]["rules"].iloc[0] - 0.5) < 0.05 < rates["precision"]["rules"].diff().max()
+assert (
+    abs(rates["precision"]["rules"].iloc[0] - 0.5) < 0.05 < rates["precision"]["rules"].diff().max()
+)
 assert round(1 - adult.y.mean(), 2) == 0.76
 
 # %% [markdown]
@@ -298,7 +300,7 @@ import pandas as pd
 tree = fk.FairTree(max_cells=4, gamma=0.85).fit(train.X, train.y, sensitive_features=train.s)
 cell, long_hours = tree.apply(held_out.X), held_out.X["hours-per-week"] > 40
 alone, together = (pd.crosstab(seen, held_out.s) for seen in ([cell], [cell, long_hours]))
-print(f"certified bound: {fk.certify(tree, split).bound:.3f}")
+print(fk.certify(tree, split).promise)
 print(f"TV of the cell alone: {bounds.total_variation(alone):.3f}")
 print(f"TV with 'works over 40 hours': {bounds.total_variation(together):.3f}")
 
