@@ -34,7 +34,7 @@ def adult_boosting() -> Task:
 
 
 def california_forest() -> Task:
-    """Another model on another table. It had no part in the design of the search."""
+    """Another model on another table."""
     rows = boosting.ParityTask(fk.load("acs_income_ca"), n_train=5_000)
 
     def objective(penalty: float, **settings: float) -> dict[str, float]:

@@ -4,7 +4,7 @@
 # <!-- slide: Can we limit the unfairness of models that we never see? -->
 #
 # A job agency passes records of people to recruiters, who shortlist them for well-paid jobs with models of their own. The agency will never see those models.
-# **Can it still promise that women and men will be shortlisted about equally often?**
+# **Can it still promise that women and men will be shortlisted about equally often?** Such a promise is a *certificate*.
 #
 # <!-- slide: Predict: is it enough to delete the column for sex? -->
 #
@@ -12,7 +12,7 @@
 #
 # <!-- notes -->
 #
-# **Goals.** By the end you can find an unfair model, attack an encoding as its adversary, certify one, and say who pays for it. You need Python and a little pandas.
+# **Goals.** By the end you can find an unfair model, attack a summary of people as its adversary, certify one, and say who pays for it. You need Python and a little pandas.
 #
 # **How to work.** Sit in pairs, and swap the keyboard at each exercise. Shift+Enter runs a piece of code. In an exercise, replace the dots, run that code, and then run the check below it. No later code needs your answer.
 #
@@ -40,7 +40,7 @@ train, held_out = split.train, split.held_out
 train.X.head(3).T
 
 # %% [markdown]
-# A **classifier** is a model that says yes or no, here "shortlist" or not. The recruiter's is gradient boosting, a standard method for tables. Its **accuracy** is the share of people whose label it gets right.
+# A **classifier** is a model that says yes or no, here "shortlist" or not. The recruiter's is gradient boosting, a standard method for tables, and `fit` trains it. Its **accuracy** is the share of people whose label it gets right.
 
 # %% slide="Without seeing sex, the model picks men three times as often"
 from sklearn.ensemble import HistGradientBoostingClassifier
@@ -175,11 +175,11 @@ assert round(bounds.total_variation(town()), 9) == 0.35
 # <!-- slide: A fair tree makes cells that hold like shares of both groups -->
 #
 # The agency needs cells that say much about the label, and have a small TV. A **fair tree** makes them by yes-or-no questions about the features.
-# Its setting `gamma` (γ), from 0 to 1, is how much it cares about TV and not accuracy.
+# Its setting `gamma` (γ), from 0 to 1, is how much it cares about a small TV rather than accuracy.
 #
 # <!-- notes -->
 #
-# The tree and its certificate are the method FARE, of Jovanović, Balunović, Dimitrov and Vechev (2023). `fit` trains it, and only there is it told the groups. In its rules, an `education-num` above 12 is a degree, and `capital-gain` is profit from investments.
+# The tree and its certificate are the method FARE, of Jovanović, Balunović, Dimitrov and Vechev (2023). Only in `fit` is it told the groups. In its rules, an `education-num` above 12 is a degree, and `capital-gain` is profit from investments.
 
 # %% slide="Each cell is a rule that a person can read"
 tree = fk.FairTree(max_cells=4, gamma=0.85).fit(train.X, train.y, sensitive_features=train.s)
@@ -188,7 +188,7 @@ tree.describe()
 # %% [markdown]
 # <!-- slide: A certificate is the sample's TV plus a margin for luck -->
 #
-# We can count the TV only in a sample, the held-out people. That is an **estimate**, and luck may have made it too low. So a **certificate** adds a margin, and states a **bound** on the TV of the **population**: everybody whom the sample stands for.
+# We can count the TV only in a sample, the held-out people. That is an **estimate**, and luck may have made it too low. So a **certificate** adds a margin, and states a **bound**, an upper limit, on the TV of the **population**: everybody whom the sample stands for.
 # It has 95% **confidence**: at most one sample in twenty gives a bound that is too low.
 
 # %% slide="One number limits every classifier on these cells"
@@ -242,7 +242,7 @@ check("00.covered", covered)
 explore("00.fairness")
 
 # %% [markdown]
-# **Notice** that at the end nobody is picked. There is no gap at all, the bound is only the margin, and there is still an accuracy of 0.76, since 76% have label 0. To close a gap by making a group worse off, and none better off, is **levelling down**.
+# **Notice** that at the end nobody is picked. This recruiter then has no gap at all, and still an accuracy of 0.76, since 76% have label 0. To close a gap by making a group worse off, and none better off, is **levelling down**.
 #
 # <!-- slide: Look at each group's rates, and not only at the gap -->
 #
@@ -250,7 +250,7 @@ explore("00.fairness")
 #
 # <!-- notes -->
 #
-# We compare the tree with a **rule encoder**, whose two cells each join several rules like the tree's, so that a rule that favours women can offset one that favours men. "No encoder" is section 1's kind of model.
+# We compare a fair tree at its default settings with a **rule encoder**, whose two cells each join several rules like the tree's, so that a rule that favours women can offset one that favours men. "No encoder" is section 1's kind of model.
 
 # %% alt="Three panels of bars for women and men: acceptance rate, true-positive rate and precision, with no encoder, the fair tree and the rules. The tree picks fewer of both groups. The rules pick more women and fewer men." slide="The tree levels down; the rules move places from men to women"
 from sklearn.ensemble import HistGradientBoostingClassifier
@@ -305,10 +305,10 @@ print(f"TV of the cell alone: {bounds.total_variation(alone):.3f}")
 print(f"TV with 'works over 40 hours': {bounds.total_variation(together):.3f}")
 
 # %% [markdown]
-# That is over twice the certified bound, for condition 1 is broken. The cell and the hours together are another encoder, and need their own certificate.
+# That is about three times the certified bound, for condition 1 is broken. The cell and the hours together are another encoder, and need their own certificate.
 
 # %% tags=["claims"]
-assert bounds.total_variation(together) > 2 * fk.certify(tree, split).bound
+assert 2.5 < bounds.total_variation(together) / fk.certify(tree, split).bound < 3.5
 
 # %% [markdown]
 # ## Summary

@@ -4,7 +4,7 @@
 # <!-- slide: How fair can we prove a model to be, and at what cost? -->
 #
 # A job agency passes records of people to recruiters, who shortlist them for well-paid jobs with models that it never sees. Later it builds a model of its own.
-# **Can it promise, both times, that women and men will be shortlisted about equally often? And what does the promise cost?**
+# **Can it promise, both times, that women and men will be shortlisted about equally often? And what does the promise cost?** Such a promise is a *certificate*.
 #
 # <!-- slide: Predict: is it enough to delete the column for sex? -->
 #
@@ -12,7 +12,7 @@
 #
 # <!-- notes -->
 #
-# **Goals.** By the end you can certify an encoding, prove the certificate, and say who pays for it. You can also read a trade-off, let a search tune a model, and certify its winner validly. You need Python and a little pandas.
+# **Goals.** By the end you can certify a summary of people, prove the certificate, and say who pays for it. You can also read a trade-off, let a search tune a model, and certify its winner validly. You need Python and a little pandas.
 #
 # **Time.** Three hours, with a quarter of an hour's break after section 5.
 #
@@ -47,7 +47,7 @@ train, held_out = split.train, split.held_out
 #
 # <!-- slide: Hoeffding's inequality limits a sum's bad luck -->
 #
-# **Hoeffding's inequality**, which we take on trust, says that a sum of independent terms falls more than $d$ short of its average with a chance of at most $e^{-2d^2/V}$, where $e$ is the number 2.718….
+# **Hoeffding's inequality**, which we take on trust, says that a sum of independent terms falls more than a margin $d$ short of its average with a chance of at most $e^{-2d^2/V}$, where $e$ is the number 2.718….
 # A woman's term can vary by $1/n_0$, and a man's by $1/n_1$. $V$ adds up the squares of these: $V = n_0/n_0^2 + n_1/n_1^2 = 1/n_0 + 1/n_1$.
 #
 # <!-- slide: Step 3: the estimate is at least that set's gap -->
@@ -82,7 +82,7 @@ def direct_bound(counts, epsilon):
 check("09.direct_bound", direct_bound)
 
 # %% [markdown]
-# With $\varepsilon = 0.05$, your margin should give these. Four times the rows halve it. (`fk.certify` uses a sharper inequality by default, in the same proof.)
+# With $\varepsilon = 0.05$, your margin should give these. Four times the rows halve it. (`fk.certify` gets a smaller margin by default, from another inequality in the same proof.)
 
 # %% slide="Four times the rows halve the margin"
 for n in (250, 1000, 4000):
@@ -147,7 +147,7 @@ check("10.dominates", dominates)
 #
 # <!-- slide: Bayesian optimisation learns where to try next -->
 #
-# **Bayesian optimisation** fits a cheap second model to the trials so far. That guesses the scores of untried settings, and says how unsure it is.
+# **Bayesian optimisation** trains a cheap second model on the trials so far. That guesses the scores of untried settings, and says how unsure it is.
 # The next trial is the one that is expected to add most hypervolume: because it looks good, or because it might be.
 #
 # <!-- notes -->
@@ -166,7 +166,8 @@ steps = [
 diagrams.flow(steps, repeat="until the trials are spent")
 
 # %% [markdown]
-# Both searches below start with the same eight random trials. One goes on at random. **Predict** which will waste more trials on models that are hardly more accurate than picking nobody.
+# Both searches below start with the same eight random trials, and make 16 more. One goes on at random. `SPACE` holds the settings' ranges, and `REF_POINT` the reference point.
+# **Predict** which will waste more trials on models that are at best hardly more accurate than picking nobody.
 
 # %% alt="The 24 trials of Bayesian optimisation and of random search, by accuracy and fairness. Many random trials lie at the accuracy of picking nobody, or have a large gap." slide="The search spends its trials near the front" tags=["nbval-ignore-output"]
 from fairkit.course.examples.boosting import REF_POINT, SPACE, BoostingObjective
@@ -205,13 +206,13 @@ assert len(SPACE) == 7 and REF_POINT == {"accuracy": 0.76, "fairness": 0.8}
 #
 # <!-- notes -->
 #
-# The explorer draws many samples, for equally unfair encoders. **Try** 1, 20 and 500 encoders. Then tick the box that divides $\varepsilon$, the allowed chance of a wrong bound.
+# The figure below draws many samples, for equally unfair encoders. **Try** 1, 20 and 500 encoders. Then tick the box that divides $\varepsilon$, the allowed chance of a wrong bound.
 
 # %% alt="A histogram of the smallest bound among several equally unfair encoders. With 20 encoders and no correction, more than the allowed 5% lie below the truth." slide="Divide ε among the candidates, and the promise holds again"
 explore("09.cherry_picking")
 
 # %% [markdown]
-# **Notice** that with $\varepsilon / M$ for each of $M$ candidates, few bounds lie below the truth again. Each bound fails with a chance of at most $\varepsilon / M$, so the chance that any fails is at most $\varepsilon$. That lets us choose after all, despite condition 2 of section 3.
+# **Notice** that the smallest of many bounds fails far more often than the allowed 5%. With $\varepsilon / M$ for each of $M$ candidates, few bounds lie below the truth again. Each bound fails with a chance of at most $\varepsilon / M$, so the chance that any fails is at most $\varepsilon$. That lets us choose after all, despite condition 2 of section 3.
 #
 # ### Exercise 10 (practice): choose honestly
 #
@@ -237,7 +238,7 @@ check("09.best_of", best_of)
 #
 # <!-- notes -->
 #
-# We give it our model as a function. `worth` says how much it pays to pick a person: 0.5 with label 1, and −0.5 with label 0. The penalty takes from a man's worth, and adds to a woman's. The 1.5 and the 3 are one over each group's share of the people.
+# We give it our model as a function. `worth` says how much it pays to pick a person: 0.5 with label 1, and −0.5 with label 0. The penalty takes from a man's worth, and adds to a woman's. In the code, the 1.5 and the 3 are one over each group's share of the people: one of the fewer women moves the gap more than a man does.
 # The model learns to pick those whose worth is positive, and a mistake counts by the size of the worth. It is never told the sex of those whom it judges.
 #
 # We ask for a bound of 0.05. `space` lists what to tune: the penalty, any number from 0 to 0.3, and the model's size `max_leaf_nodes`, a whole number from 4 to 64. `log=True` tries small sizes more often.
@@ -260,7 +261,7 @@ finalists = best.shortlist
 finalists[["penalty", "search_accuracy", "accuracy", "bound", "passed", "chosen"]].round(3)
 
 # %% [markdown]
-# Each row is a finalist, with its accuracy and its certified bound on the untouched rows. Of those that passed the target of 0.05, the one with the best `search_accuracy`, on the search's own rows, is chosen. Its accuracy is about 0.85, where an ordinary model with no limit has 0.87. Who pays for that?
+# Here `shortlist` means the finalists. Each row is one, with its accuracy and its certified bound on the untouched rows. Of those that passed the target of 0.05, the one with the best `search_accuracy`, on the search's own rows, is chosen. Its accuracy is about 0.85, where an ordinary model with no limit has 0.87. Who pays for that?
 
 # %% alt="Bars of acceptance rate, true-positive rate and precision for women and men, with the winner and with no limit. The winner picks more women and fewer men." slide="The winner picks more women and fewer men"
 from fairkit.plots.who_pays import who_pays
@@ -290,7 +291,7 @@ assert best.certificate.bound <= 0.05 and 0.83 < best.accuracy < 0.865
 # <!-- slide: What to take home -->
 #
 # - On a few cells, the worst gap of any model is the TV. The estimate plus a margin bounds it.
-# - A search approaches the front of accuracy and fairness, and wastes fewer trials than chance does.
+# - Bayesian optimisation approaches the front. Here it wasted fewer trials than random search.
 # - Certify finalists on untouched rows, and divide $\varepsilon$ among them.
 # - Always ask who pays.
 #
