@@ -17,6 +17,7 @@ from fairkit.mobo import (
     UnmetLimitWarning,
     gp,
     recent_studies,
+    safeguards,
 )
 
 MODELLED = [name for name in ACQUISITIONS if name != "random"]
@@ -27,15 +28,30 @@ pytestmark = pytest.mark.filterwarnings(
 )
 
 
-def chosen(study):
+@pytest.fixture
+def far(monkeypatch):
+    """The far draws that a search makes on purpose."""
+    draws, original = [], safeguards.far_draw
+
+    def recorded(*arguments):
+        draws.append(original(*arguments))
+        return draws[-1]
+
+    monkeypatch.setattr(safeguards, "far_draw", recorded)
+    return draws
+
+
+def chosen(study, far=()):
     """The trials after the start, none of which may have fallen back on a random draw."""
     later = study.trials.query("step > 0")
-    assert later.source.nunique() == 1 and later.source.iloc[0] in MODELLED
+    assert [t.params for t in study.history if t.source == "random"] == list(far)
+    modelled = later.source[later.source != "random"]
+    assert modelled.nunique() == 1 and modelled.iloc[0] in MODELLED
     return later
 
 
 @pytest.mark.parametrize("acquisition", MODELLED)
-def test_a_search_closes_in_on_a_known_front(search, acquisition):
+def test_a_search_closes_in_on_a_known_front(search, far, acquisition):
     x = np.linspace(0.2, 0.6, 2001)
     u, v = 0.2 - (x - 0.2) ** 2, 0.2 - (x - 0.6) ** 2
     best = u @ np.diff(v, prepend=0)
@@ -43,7 +59,7 @@ def test_a_search_closes_in_on_a_known_front(search, acquisition):
     control = search(acquisition="random", n_iter=12)
     assert control.hypervolume() < study.hypervolume() <= best
     assert study.hypervolume() > 0.85 * best
-    assert len(chosen(study)) == 12
+    assert len(chosen(study, far)) == 12
 
 
 @pytest.mark.parametrize("acquisition", ACQUISITIONS)
@@ -193,7 +209,7 @@ def test_a_failure_is_marked_and_the_search_goes_on(search, hills, failure, mess
 
 @pytest.mark.parametrize("acquisition", MODELLED)
 @pytest.mark.parametrize("slope", [-1, 1], ids=["best at the edge", "best inside"])
-def test_a_search_leaves_a_failing_region_after_one_success(search, acquisition, slope):
+def test_a_search_leaves_a_failing_region_after_one_success(search, far, acquisition, slope):
     def objective(x, y):
         return {"u": y - slope * x if x < 0.6 else np.nan, "v": 1 - y**2}
 
@@ -204,7 +220,7 @@ def test_a_search_leaves_a_failing_region_after_one_success(search, acquisition,
             n_init=5, n_iter=10,
         )  # fmt: skip
     assert (study.trials.status[:5] == "failed").sum() == 4
-    assert (chosen(study).status == "failed").sum() < 4  # At random, 4 of 10 would fail.
+    assert (chosen(study, far).status == "failed").sum() < 4  # At random, 4 of 10 would fail.
 
 
 @pytest.mark.parametrize("bug", [ValueError, RuntimeError, ZeroDivisionError])

@@ -53,7 +53,7 @@ def test_dots_mean_not_attempted(answer):
 
 def test_a_wrong_answer_shows_the_input_both_results_and_the_mistake():
     text = repr(check("02.total_variation", lambda table: 2 * bounds.total_variation(table)))
-    for part in ("the ½ is missing", "table: array([[40, 20]", "returned: 0.7", "expected: 0.35"):
+    for part in ("twice too large", "table: array([[40, 20]", "returned: 0.7", "expected: 0.35"):
         assert part in text
 
 
