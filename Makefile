@@ -28,7 +28,7 @@ test-play: $(READY)
 	$(ONE_THREAD) $(BIN)/pytest -q -n 2 tests/course/play_lessons.py
 
 test-browser: site
-	$(ONE_THREAD) $(BIN)/pytest -q -n 2 --dist loadfile tests/browser/in_*.py
+	$(ONE_THREAD) $(BIN)/pytest -q -n 2 --dist loadgroup tests/browser/in_*.py
 
 # The learner's copies are left out, since other versions print tables differently.
 test-colab: $(COLAB)/ready

@@ -14,6 +14,14 @@ QUIET = ["--disable-background-networking", "--disable-component-update", "--dis
 PATIENCE = 240  # seconds
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """The tests that share JupyterLab run in one process, and in their order."""
+    for item in items:
+        if "server" in getattr(item, "fixturenames", ()):
+            item.add_marker(pytest.mark.xdist_group("lab"))
+
+
 @pytest.fixture(scope="session")
 def browser():
     from playwright.sync_api import sync_playwright
