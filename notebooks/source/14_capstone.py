@@ -286,12 +286,12 @@ assert len(best.front) == 30
 # An accuracy and a bound do not say what happens to anybody. For that we need three rates of each group. The **acceptance rate** is the share of it that is accepted. The **true-positive rate** is the share accepted among its people with a high income.
 # The **precision** is the share with a high income among its accepted people.
 
-# %% alt="Acceptance rate, true-positive rate and precision of women and men under two models. With no limits 8% of women and 25% of men are accepted. The winner accepts about 15% of both, but finds a far larger share of the high-earning women than of such men, and its precision among women is a little over a half." slide="Closing the parity gap opens two other gaps"
+# %% alt="Acceptance rate, true-positive rate and precision of women and men under two models. With no limits 8% of women and 25% of men are accepted. The winner accepts about 15% of both, but finds a far larger share of the high-earning women than of such men, and its precision among women is about a half." slide="Closing the parity gap opens two other gaps"
 rates = best.comparison.rates
 who_pays(rates.rename(index={"with encoder": "the winner", "no encoder": "no limits"}))
 
 # %% [markdown]
-# The winner accepts about twice as many women, and fewer men. In the middle panel, a gap in equal opportunity of over 20 points has opened, with the men behind. And only a little over half of the accepted women earn well, against more than four in five of the men.
+# The winner accepts about twice as many women, and fewer men. In the middle panel, a gap in equal opportunity of over 20 points has opened, with the men behind. And only about half of the accepted women earn well, against more than four in five of the men.
 # If the label stood for repaying a loan, many of these women would get a debt that they could not repay. The certificate says nothing about either gap.
 #
 # How does a model without a column for sex do this? It uses **proxies**, features that give the group away. Adult has a blunt one: "relationship" says "Husband" or "Wife". Those were the explorer's two stripes. Change that one word, and ask again.
@@ -320,7 +320,7 @@ assert np.allclose(free["selection_rate"], [0.08, 0.25], atol=0.01)
 assert 1.5 < won["selection_rate"]["Female"] / free["selection_rate"]["Female"] < 2.3
 assert won["selection_rate"]["Male"] < free["selection_rate"]["Male"]
 assert won["true_positive_rate"]["Female"] - won["true_positive_rate"]["Male"] > 0.2
-assert np.allclose(won["precision"], [0.57, 0.86], atol=0.07) and after > 2 * before
+assert np.allclose(won["precision"], [0.5, 0.86], atol=0.07) and after > 2 * before
 assert {"marital-status", "race", "native-country"} <= set(adult.X)
 spouses = split.held_out.X["relationship"].isin(["Husband", "Wife"]).to_numpy()
 in_stripes = (scores.u[0] < scores.u[0].min() + 0.05) | (scores.u[0] > scores.u[0].max() - 0.05)
