@@ -70,9 +70,8 @@ def measure(lesson: Lesson, server: psutil.Process, home: Path) -> dict[str, flo
         if cell["cell_type"] == "code":
             execute(client, "".join(cell["source"]))
     figures = {"seconds": time.perf_counter() - start, "megabytes": peak_megabytes(server)}
-    if lesson.name in [
-        each.name for each in all_lessons()
-    ]:  # The workshops have no explorers of their own.
+    # The workshops have no explorers of their own.
+    if lesson.name in [each.name for each in all_lessons()]:
         found = execute(client, REDRAW.format(number=lesson.number), slowest="slowest")
         figures["redraw_seconds"] = float(found["slowest"]["data"]["text/plain"])
     client.stop_channels()

@@ -58,8 +58,7 @@ def least_distance(
     span = min(3 * len(domain.space), _MOST_SPACED_TRIALS)
     if chosen >= span or model.gp.leave_one_out_errors().max() < _SMALL_ERROR:
         return 0.0
-    draws = domain.space.inputs([domain.draw(taken, rng) for _ in range(64)])
-    usual = np.quantile(cdist(draws, domain.space.inputs(taken)).min(axis=1), 0.25)
+    usual = np.quantile(_draws_and_distances(domain, taken, 64, rng)[1], 0.25)
     return usual * min(1, 1.5 * (1 - chosen / span))
 
 
@@ -86,9 +85,16 @@ def has_stalled(study: Study, known: list[Trial], batch: list[Trial], acquisitio
 
 def far_draw(domain: Pool | Box, taken: list[Params], rng: np.random.Generator) -> Params:
     """Of 32 random configurations, the one that is farthest from its nearest `taken` one."""
-    draws = [domain.draw(taken, rng) for _ in range(32)]
-    distances = cdist(domain.space.inputs(draws), domain.space.inputs(taken))
-    return draws[distances.min(axis=1).argmax()]
+    draws, distances = _draws_and_distances(domain, taken, 32, rng)
+    return draws[distances.argmax()]
+
+
+def _draws_and_distances(
+    domain: Pool | Box, taken: list[Params], n: int, rng: np.random.Generator
+) -> tuple[list[Params], np.ndarray]:
+    """`n` random configurations, and how far each is from its nearest `taken` one."""
+    draws = [domain.draw(taken, rng) for _ in range(n)]
+    return draws, cdist(domain.space.inputs(draws), domain.space.inputs(taken)).min(axis=1)
 
 
 @one_thread()

@@ -217,10 +217,11 @@ class Search:
         checks.within_limit(len(batch) + 1, MAX_BATCH, "configurations in this batch", mend)
         with safeguards.surviving_numerical_errors(self._numerical_errors):
             surrogate = model.fit(space, goal, known, options.qehvi_front)
+            may_be_stuck = not options.plain and safeguards.has_small_front(surrogate)
+            if may_be_stuck and safeguards.has_stalled(self.study, known, batch, name):
+                return safeguards.far_draw(domain, taken, rng), "random"
             weight = safeguards.log_weight(surrogate, not options.plain and name != "qnparego")
-            if not options.plain and safeguards.has_small_front(surrogate):
-                if safeguards.has_stalled(self.study, known, batch, name):
-                    return safeguards.far_draw(domain, taken, rng), "random"
+            if may_be_stuck:
                 chosen = len(taken) - options.n_init
                 distance = safeguards.least_distance(surrogate, domain, taken, chosen, rng)
                 weight = safeguards.keeping_away(weight, space.inputs(taken), distance)
