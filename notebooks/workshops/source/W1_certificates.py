@@ -270,7 +270,7 @@ who_pays(rates)
 
 # %% [markdown]
 # The tree levels down: it picks fewer women than the unfair model did, and far fewer men. The rules pick more women and fewer men. That turns the gap in the true-positive rate round, and widens it: among people with label 1, a man is now much less likely to be picked than a woman.
-# Their precision differs too: only about half of the women that they pick have label 1. The rules do this by reading proxies (they pick every "Wife"), and the law may treat that like asking for the sex. A certificate says nothing of these things.
+# Their precision differs too: only about half of the women that they pick have label 1. The rules close the first gap by reading proxies (they pick every "Wife"), and the law may treat that like asking for the sex. A certificate says nothing of these things.
 #
 # **In your pair:** which of the three would you defend to a woman who was not picked, and which to a man?
 
@@ -284,7 +284,7 @@ assert decisions["rules"][held_out.X["relationship"] == "Wife"].all()
 assert (
     abs(rates["precision"]["rules"].iloc[0] - 0.5) < 0.05 < rates["precision"]["rules"].diff().max()
 )
-assert round(1 - adult.y.mean(), 2) == 0.76
+assert "Wife" in repr(models["rules"].describe()) and round(1 - adult.y.mean(), 2) == 0.76
 
 # %% [markdown]
 # ## 5. One more column (15 minutes)

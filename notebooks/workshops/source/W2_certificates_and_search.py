@@ -238,7 +238,7 @@ check("09.best_of", best_of)
 #
 # <!-- notes -->
 #
-# We give it our model as a function. `worth` says how much it pays to pick a person: 0.5 with label 1, and −0.5 with label 0. The penalty takes from a man's worth, and adds to a woman's. In the code, the 1.5 and the 3 are one over each group's share of the people: one of the fewer women moves the gap more than a man does.
+# We give it our model as a function. `worth` says how much it pays to pick a person: 0.5 with label 1, and −0.5 with label 0. The penalty takes from a man's worth, and adds to a woman's. In the code, the 1.5 and the 3 are one over each group's share of the people: women are fewer, so one woman moves the gap more than one man.
 # The model learns to pick those whose worth is positive, and a mistake counts by the size of the worth. It is never told the sex of those whom it judges.
 #
 # We ask for a bound of 0.05. `space` lists what to tune: the penalty, any number from 0 to 0.3, and the model's size `max_leaf_nodes`, a whole number from 4 to 64. `log=True` tries small sizes more often.
@@ -275,7 +275,7 @@ who_pays(best.comparison.rates.rename(index={"with encoder": "winner", "no encod
 won, free = (best.comparison.rates.loc[name] for name in ("with encoder", "no encoder"))
 assert (won["selection_rate"] > free["selection_rate"]).tolist() == [True, False]
 assert 0 < free["true_positive_rate"].diff().iloc[-1] < -won["true_positive_rate"].diff().iloc[-1]
-assert len(finalists) == 5
+assert won["true_positive_rate"].diff().iloc[-1] < -0.1 and len(finalists) == 5
 assert best.certificate.bound <= 0.05 and 0.83 < best.accuracy < 0.865
 
 # %% [markdown]
