@@ -156,7 +156,7 @@ def union_bound(rng: Generator) -> Question:
         {"m": m, "each": each},
         [
             Part(
-                "With what confidence do they all hold?", 1 - m * each, "The chances add, at most."
+                "With at least what confidence do they all hold?", 1 - m * each, "The chances add."
             ),
             Part("What equal ε for each would make that 95%?", 0.05 / m, f"0.05 / {m}.", 1),
         ],
@@ -165,7 +165,7 @@ def union_bound(rng: Generator) -> Question:
 
 @kind("04")
 def lemmas_1_and_2(rng: Generator) -> Question:
-    (q,), (inside,) = hundredths(rng, 0.3, 0.6, 1), hundredths(rng, 0.25, 0.65, 1)
+    (q,), (inside,) = hundredths(rng, 0.3, 0.45, 1), hundredths(rng, 0.25, 0.65, 1)
     share, cell = [round(q - 0.02, 2), round(q + 0.02, 2)], [inside, round(inside + 0.1, 2)]
     weights = 1 / (2 * share[0]), 1 / (2 * (1 - share[1]))
     terms = weights[0] * cell[1], weights[1] * (1 - cell[0])
@@ -187,8 +187,9 @@ def lemmas_1_and_2(rng: Generator) -> Question:
 
 @kind("04")
 def lemma_3(rng: Generator) -> Question:
-    t, rows = np.array(hundredths(rng, 0.52, 0.72, 3)), shares(rng, 3, 2000)
-    mean, margin = rows @ t / 2000, np.ptp(t) * math.sqrt(math.log(1 / 0.005) / 4000)
+    t = rng.permutation([hundredths(rng, low, low + 0.06, 1)[0] for low in (0.52, 0.6, 0.7)])
+    rows = shares(rng, 3, 500)
+    mean, margin = rows @ t / 500, np.ptp(t) * math.sqrt(math.log(1 / 0.005) / (2 * 500))
     working = f"The mean of t is {mean:.4g}. Add (max t − min t) √(ln(1/ε) / 2n) = {margin:.4g}."
     return Question(
         "Lemma 2 has given a bound t for each cell. Lemma 3 has ε = 0.005, and these test rows.",
@@ -240,7 +241,7 @@ def levelling_down(rng: Generator) -> Question:
             Part(
                 "Which of them level down, and how can you tell?",
                 listed(names[lower]),
-                "These accept fewer people of both groups, so the smaller gap helps nobody.",
+                "Under these, some group is worse off and none is better off.",
                 3,
             )
         ],
@@ -251,8 +252,8 @@ def levelling_down(rng: Generator) -> Question:
 @kind("06")
 def cost_of_a_limit(rng: Generator) -> Question:
     accuracy = np.sort(hundredths(rng, 0.76, 0.88, 4))
-    gap = np.sort(hundredths(rng, 0.01, 0.2, 4))
-    margin, last = hundredths(rng, 0.02, 0.05, 1)[0], int(rng.integers(3))
+    gap = rng.integers(1, 4, 4).cumsum() / 100  # so close that it would allow one more encoder
+    margin, last = hundredths(rng, 0.03, 0.05, 1)[0], int(rng.integers(3))
     bound = (gap + margin).round(2)
     order, limit = rng.permutation(4), float(bound[last])
     return Question(
@@ -261,7 +262,7 @@ def cost_of_a_limit(rng: Generator) -> Question:
         {"limit": limit, "accuracy": accuracy, "bound": bound},
         [
             Part(
-                "How many more errors in 1,000 does the best allowed encoder make than the best?",
+                "How many more errors in 1,000 does that cost, against the most accurate encoder?",
                 round(1000 * (accuracy[-1] - accuracy[last])),
                 f"Go by the bound, and not the measured gap: {accuracy[-1]} − {accuracy[last]}.",
                 3,

@@ -109,11 +109,12 @@ def four_fifths(rng: Generator) -> Question:
         "An employer's test was taken by three groups.",
         {"applied": applied, "hired": hired},
         [
+            Part("Find the lowest impact ratio.", ratio, "Least rate / highest."),
             Part(
-                "Find the ratio that the four-fifths rule judges.", ratio, "Least rate / highest."
-            ),
-            Part(
-                "Is the test flagged?", "no" if ratio > 0.8 - 1e-9 else "yes", "Below 0.8 it is.", 1
+                "Does the four-fifths rule flag it?",
+                "no" if ratio > 0.8 - 1e-9 else "yes",
+                "Below 0.8 it is.",
+                1,
             ),
         ],
         [["", "A", "B", "C"], ["took it", *applied], ["passed", *hired]],

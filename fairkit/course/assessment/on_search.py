@@ -48,19 +48,21 @@ def front_and_volume(rng: Generator) -> Question:
 
 @kind("10")
 def weighted_sum(rng: Generator) -> Question:
-    (low, high), middle = hundredths(rng, 0.8, 1, 2), hundredths(rng, 0.25, 0.6, 2)
+    lead = 0.0
+    while abs(lead) < 0.02:  # so that no rounding decides the answer
+        (low, high), middle = hundredths(rng, 0.8, 1, 2), hundredths(rng, 0.25, 0.65, 2)
+        tie = low / (low + high)
+        lead = tie * middle[0] + (1 - tie) * middle[1] - tie * high
     points = np.array([[high, 0], [0, low], middle])
-    tie = low / (low + high)
-    lead = tie * middle[0] + (1 - tie) * middle[1] - tie * high
     return Question(
-        "A model's score is w × accuracy + (1 − w) × fairness, for some w from 0 to 1. Both "
-        "objectives have been rescaled.",
+        "A model's score is w × accuracy + (1 − w) × fairness, for some w from 0 to 1. Use the "
+        "table's numbers as they stand.",
         {"points": points},
         [
             Part("At which w do A and B tie?", tie, f"{high} w = {low} (1 − w)."),
             Part(
                 "Is there a w at which C alone is best? Show why.",
-                "yes" if lead > 1e-9 else "no",
+                "yes" if lead > 0 else "no",
                 f"Its best chance is at that tie, where its lead over the two is {lead:.3f}.",
             ),
         ],
@@ -75,7 +77,7 @@ def gp_update(rng: Generator) -> Question:
     weight = kernel / (1 + noise)
     return Question(
         "A Gaussian process has the prior mean 0 and the prior variance 1 everywhere. One "
-        "measurement, with a noise variance of σ² = {noise}, gives {seen}. The kernel between "
+        "measurement, with a noise variance of {noise}, gives {seen}. The kernel between "
         "that configuration and a new one is {kernel}.",
         {"kernel": kernel, "noise": noise, "seen": seen},
         [
@@ -95,10 +97,10 @@ def gp_update(rng: Generator) -> Question:
 
 @kind("11")
 def what_to_try(rng: Generator) -> Question:
-    while True:
+    while True:  # until each part has a clear winner of its own
         mean, deviation = np.array([hundredths(rng, 0.7, 0.84, 3), hundredths(rng, 0.01, 0.09, 3)])
         lead, upper = (mean - 0.8) / deviation, mean + 2 * deviation
-        if min(np.diff(np.sort(lead)).min(), np.diff(np.sort(upper)).min()) > 0.005:
+        if np.diff(np.sort([lead, upper])).min() > 0.005 and lead.argmax() != upper.argmax():
             break
     return Question(
         "The best accuracy so far is 0.8. The table has the posterior of three configurations.",

@@ -54,11 +54,11 @@ ASPECTS = {
     ),
     "a cherry-picked seed": Aspect(
         [
-            "We listed {tries} seeds, certified each at ε = 0.05/{tries}, and show the best.",
+            "We fixed {tries} seeds, certified each at ε = 0.05/{tries}, and show the best.",
             "Of {tries} seeds, we certified the one with the least training gap, at ε = 0.05.",
         ],
         [
-            "We listed {tries} seeds, certified each at ε = 0.05, and show the best.",
+            "We fixed {tries} seeds, certified each at ε = 0.05, and show the best.",
             "The bound at ε = 0.05 varies with the seed, so we show the least of {tries} runs.",
         ],
         "The least of several bounds fails more often than ε.",
@@ -70,16 +70,16 @@ ASPECTS = {
             "The deployed model sees the cell. Postcodes are kept, to address the letters.",
         ],
         [
-            "The deployed model takes the cell and the postcode, but never the sex.",
-            "The deployed model sees the cell, and ranks the people within a cell by their income.",
+            "The deployed model never sees the sex. A postcode can overturn the cell's decision.",
+            "The deployed model sees the cell, and within a cell it prefers higher incomes.",
         ],
         "The certificate covers only models that see nothing but the cell.",
         "Put that column into the encoder and certify again, or certify the model's own decisions.",
     ),
     "levelling down": Aspect(  # The words are the same, and only the table tells.
-        ["The gap has narrowed greatly, so the change is good for women."],
-        ["The gap has narrowed greatly, so the change is good for women."],
-        "Fewer women are accepted than before. The bound is true, but the conclusion is not.",
+        ["The gap has narrowed greatly, and women's chances have improved."],
+        ["The gap has narrowed greatly, and women's chances have improved."],
+        "Fewer women are accepted than before. This breaks the conclusion, and not the bound.",
         "Report each group's rates, and set a floor on them beside the limit on the gap.",
     ),
 }
