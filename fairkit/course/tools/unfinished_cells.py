@@ -56,12 +56,13 @@ class Watcher:
         self.shell = shell
         self.deleted: dict[str, str] = {}
         self._before: dict[str, Any] = {}
-        self.stopped = False  # A library may turn Stop into another error, with no trace of it.
+        # A library may turn Stop into another error, or swallow it, and leave no trace of it.
+        self.stop: KeyboardInterrupt | None = None
 
     def before_cell(self, info: object) -> None:
         if hasattr(self.shell, "kernel") and threading.current_thread() is threading.main_thread():
             signal.signal(signal.SIGINT, self.on_stop)  # The kernel resets this for each cell.
-        self._before, self.stopped = dict(self.shell.user_ns), False
+        self._before, self.stop = dict(self.shell.user_ns), None
         self.deleted = {
             name: cell for name, cell in self.deleted.items() if name not in self._before
         }
@@ -71,12 +72,16 @@ class Watcher:
         callers = [caller for caller, _ in traceback.walk_stack(frame)]
         in_cell = any(caller.f_globals is self.shell.user_global_ns for caller in callers)
         if in_cell and not any("frozen importlib" in c.f_code.co_filename for c in callers):
-            self.stopped = True
-            raise KeyboardInterrupt
+            self.stop = KeyboardInterrupt()
+            raise self.stop
         _stop_soon()
 
     def after_cell(self, result: Any) -> None:
         before, self._before, variables = self._before, {}, self.shell.user_ns
+        if result and result.success and self.stop and not self._caught_by_cell(self.stop):
+            # The library went on from an arbitrary point, so its result may be wrong.
+            result.error_in_exec = self.stop
+            self.show(KeyboardInterrupt, self.stop, None)
         if (error := getattr(result, "error_in_exec", None)) is None:
             return
         try:
@@ -90,10 +95,14 @@ class Watcher:
                 variables.pop(name, None)
                 self.deleted[name] = f"[{result.execution_count}]"
 
+    def _caught_by_cell(self, error: BaseException) -> bool:
+        trace = error.__traceback__
+        return trace is not None and trace.tb_frame.f_globals is self.shell.user_global_ns
+
     def explanation(self, error: BaseException) -> str | None:
         """What to say in place of this error's traceback, or None if that should be shown."""
         stop = next((e for e in _chain(error) if isinstance(e, KeyboardInterrupt)), None)
-        if stop or self.stopped:
+        if stop or self.stop:
             message = "Stopped. This cell has no result: run it again before you go on."
             if hasattr(stop, "study"):
                 message += " The search's trials so far are in `fairkit.mobo.recent_studies()[-1]`."

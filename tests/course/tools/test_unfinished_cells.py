@@ -76,6 +76,13 @@ def test_stop_is_not_lost_in_a_destructor(run):
     assert run("Thing();\nfor _ in range(999): time.sleep(0.01)").startswith("Stopped.")
 
 
+def test_a_library_cannot_swallow_stop_but_the_learner_may_catch_it(run):
+    swallowing = f"try: {PRESS_STOP}\nexcept BaseException: pass"
+    assert run(f"exec({swallowing!r}, {{}})\nhalf_done = 1").startswith("Stopped.")
+    assert "did not finish" in run("half_done")
+    assert run(f"{swallowing}\nwent_on = 1") + run("went_on") == "1"
+
+
 def test_a_stopped_network_is_not_taken_for_a_trained_one(run):
     run(f"""
 from sklearn.neural_network import MLPClassifier
