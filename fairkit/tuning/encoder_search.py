@@ -94,18 +94,19 @@ class EncoderSearch(Search):
     def _with_threshold(self, largest_gap: float) -> dict[str, Real]:
         """The space of `training_gap` and `threshold`.
 
-        Rules accept whole leaves, so their rates move in jumps, and at a gap of 0 they collapse
-        into one cell. A search misled by that overshoots a floor. So it keeps clear of 0, and near
-        the best of a dozen thresholds at which a fair encoder meets the further targets.
+        Rules accept whole leaves, so their rates move in jumps, and near a gap of 0 they collapse
+        into one cell. A search misled by that accepts far more people than the targets need. So it
+        keeps clear of 0, and first tries a dozen thresholds at its least gap. Its range spans the
+        best one that meets the further targets, and the best with a standard error to spare.
         """
         least_gap, steps = 0.0, np.geomspace(min(self._rate, 0.3) / 3, max(0.95, self._rate), 12)
-        if self._has_rules and self.scorer.terms.has_floors:
-            least_gap, fair = largest_gap / 20, {**self._fixed, "training_gap": largest_gap / 4}
+        if self._has_rules:
+            least_gap, fair = largest_gap / 20, {**self._fixed, "training_gap": largest_gap / 20}
             tried = [self.scores(self._family(**fair, threshold=t)) for t in steps.tolist()]
-            merits = [of[self.merit] if self.margin(limits[1:]) > 1 else 0 for of, limits in tried]
-            if any(merits):
-                best = int(np.argmax(merits))
-                steps = steps[max(best - 1, 0) : best + 2]
+            merit, margin = np.transpose([(of[self.merit], self.margin(x[1:])) for of, x in tried])
+            merit -= 1e-9 * abs(steps - 0.5)  # Of equals, the nearest to the usual threshold.
+            if best := [np.argmax(merit * met) for met in (margin > 0, margin > 1) if met.any()]:
+                steps = steps[max(min(best) - 1, 0) : max(best) + 2]
         threshold = Real(float(steps[0]), float(steps[-1]), log=True)
         return {"training_gap": Real(least_gap, largest_gap), "threshold": threshold}
 

@@ -45,6 +45,13 @@ def test_a_floor_moves_the_share_that_is_accepted(encoder):
         assert best.front["least_selection_rate"].between(0.3, 0.8).all()
 
 
+def test_a_floor_that_is_met_anyway_leaves_the_accurate_rules_in_reach():
+    """Here a ratio of 0.8 is only just within reach, and accepting more people eases it."""
+    data, floor = fk.load("adult").sample(30_000), {"selection_rate": 0.15}
+    best = fk.tune(data, min_ratio=0.8, at_least=floor, seed=25, progress=False, n_trials=12)
+    assert best.front.query("margin > 0")["accuracy"].max() > 0.825
+
+
 def test_a_floor_that_needs_the_label_says_if_some_people_have_none():
     data, floors = sample(4000), {"accuracy": 0.3, "selection_rate": 0.02}
     data = fk.Dataset(data.X, data.y.mask(data.X.skill < 2), data.s, allow_unlabelled=True)
