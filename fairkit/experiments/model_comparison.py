@@ -5,6 +5,7 @@ from typing import Annotated
 
 import numpy as np
 import pandas as pd
+from fairlearn import postprocessing, reductions
 from sklearn.ensemble import HistGradientBoostingClassifier
 from sklearn.preprocessing import OrdinalEncoder
 
@@ -17,7 +18,6 @@ from fairkit.experiments.keys import Count, DatasetName, Metric, Share, among
 from fairkit.experiments.kinds import Experiment, Row, Task, combinations
 from fairkit.experiments.reading import with_dates_as_days, with_positive_as_one
 from fairkit.support import checks
-from fairkit.support.errors import InputError
 from fairkit.tuning import TargetMissed, tune
 from fairkit.tuning.kinds import offered
 from fairkit.tuning.search import METHODS
@@ -117,10 +117,6 @@ def _decisions(model: str, split: Split, metric: str, gap: float, seed: int) -> 
     if model == "boosting":
         return boosting.fit(X, known.y).predict(new)
 
-    try:
-        from fairlearn import postprocessing, reductions
-    except ImportError:
-        raise InputError("This model needs Fairlearn: `python -m pip install fairlearn`.") from None
     moment, constraint = _CONSTRAINTS[metric]
     if model == "exponentiated_gradient":
         # Fairlearn limits each group's distance from everybody's rate. With two groups, that of

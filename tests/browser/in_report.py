@@ -3,6 +3,7 @@
 import re
 import shutil
 import subprocess
+from unittest import mock
 
 import numpy as np
 import pandas as pd
@@ -31,7 +32,8 @@ def report(request, browser, tmp_path_factory):
         data = fk.Dataset(data.X, data.y, s, name="applicants_of_all_regions_2024_final_v2.xlsx")
         settings = {"metric": "equalized_odds"}
     result, path = audit(data, **settings), tmp_path_factory.mktemp("report") / "report.html"
-    write_report(result, path)
+    with mock.patch("fairkit.report.result._COMPARED", 6):  # Each takes seconds with 20 groups.
+        write_report(result, path)
     page = browser.new_page()
     page.goto(path.as_uri())
     return page, result
