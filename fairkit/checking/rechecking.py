@@ -84,9 +84,9 @@ class Recheck:
         new = self.certificate
         text = _VERDICTS[self.verdict].format(f"{100 * (1 - new.epsilon):.12g}%")
         if self.rows_needed:
-            text += f" About {self.rows_needed:,} rows in place of {new.rows:,} should decide."
+            text += f" At these rates, about {self.rows_needed:,} rows in all should decide."
         elif self.verdict == "undecided":
-            text += " No number of such rows is likely to decide: certify a new encoder."
+            text += " At these rates, no number of rows would decide. More rows may show others."
         return text
 
     def __repr__(self) -> str:

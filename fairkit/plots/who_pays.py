@@ -32,7 +32,7 @@ def who_pays(rates: pd.DataFrame) -> Axes:
     row = panels(_TITLES.values(), 1.3 + 0.26 * len(rates), xlabel="share of people", ylabel="")
     for ax, rate in zip(row, _TITLES, strict=True):
         for bars in grouped_bars(ax.barh, rates[rate].unstack().loc[models, groups]):
-            ax.bar_label(bars, fmt="{:.0%}", padding=2)
+            ax.bar_label(bars, fmt=lambda x: f"{x:.{int(0 < x < 0.01)}%}", padding=2)
         ax.set(xlim=(0, 1.25), xticks=[0, 0.5, 1])
         percent(ax.xaxis)
     label_rows(row[0], models)

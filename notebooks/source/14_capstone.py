@@ -196,7 +196,7 @@ def train_model(train, penalty, **settings):
 
 # %% [markdown]
 # Six more hyperparameters say how much the model may learn: `max_iter`, for one, is its number of trees. `Real` and `Integer` give the ranges, and `log=True` tries 0.01 to 0.1 as often as 0.1 to 1.
-# A model that learns little needs another penalty than one that learns much, so all seven must be tuned together.
+# A model that learns little needs another penalty than one that learns much, so we tune all seven together.
 
 # %%
 SPACE = {
@@ -234,7 +234,7 @@ diagrams.row_split(
 #
 # <!-- notes -->
 #
-# That is the Bonferroni correction of lesson 09. The next cell runs 30 trials, in about fifteen seconds.
+# That is the Bonferroni correction of lesson 09. The targets need no shares of their own, as lesson 23 proves. The next cell runs 30 trials, in about fifteen seconds.
 
 # %% tags=["nbval-ignore-output"] changes=[["\"max_bound\": 0.05", "\"max_bound\": 0.10"]] slide="Both papers in one call"
 targets = {"max_bound": 0.05, "at_least": {"selection_rate": 0.1}}
@@ -245,7 +245,7 @@ print(*best.targets, sep="\n")
 # %% [markdown]
 # Nearest to 85%, then: two or three points below the model that promises nothing. `best.encoder.predict` gives its decisions. Afterwards you may set `"max_bound": 0.10` and run the cells from here down.
 #
-# In the table of finalists, `search_accuracy` and `predicted_bound` come from the validation rows, and the other figures from the untouched rows. So a finalist that was predicted to miss can pass, and the reverse.
+# In the table of finalists, `search_accuracy` and `predicted_bound` come from the validation rows, and the other figures from the untouched rows. `least_selection_rate` is a lower limit. So a finalist that was predicted to miss can pass, and the reverse.
 
 # %% tags=["nbval-ignore-output"]
 shown = ["penalty", "search_accuracy", "predicted_bound", "accuracy", "bound"]
@@ -298,7 +298,7 @@ who_pays(rates.rename(index={"with encoder": "the winner", "no encoder": "no lim
 
 # %% tags=["nbval-ignore-output"] slide="One word, Wife for Husband, changes the decision"
 husbands = best.untouched.X.query("relationship == 'Husband'")
-as_wives = husbands.replace({"relationship": {"Husband": "Wife"}})
+as_wives = husbands.assign(relationship="Wife")
 
 before, after = (best.encoder.predict(people).mean() for people in (husbands, as_wives))
 print(f"accepted as husbands: {before:.0%}; the same people as wives: {after:.0%}")
@@ -341,7 +341,7 @@ except fk.TargetMissed as missed:
 tuned_model.trials({"qNEHVI": best.front, "random search": control.front})
 
 # %% [markdown]
-# Most of random search's trials lie on or below the level row of marks, the accuracy of refusing everybody. qNEHVI learns to avoid those, and more of its trials are predicted to meet the targets. But only the winner is handed over, and one lucky draw is enough for that.
+# Most of random search's trials lie on or below the level row of marks, the accuracy of refusing everybody. The two share their first trials, which are random. Then qNEHVI learns to avoid those, and more of its trials are predicted to meet the targets. But only the winner is handed over, and one lucky draw is enough for that.
 #
 # There is a third way. Section 1 told us which hyperparameter closes the gap. So try 15 evenly spaced penalties, with 60 trees and scikit-learn's defaults for the rest.
 
@@ -483,7 +483,7 @@ assert 0 < len(passes) < 100 and (passes < true_gap).all()
 #
 # <!-- slide: An accuracy and a bound are half of the result -->
 #
-# - The search wastes fewer trials than random search. Here a sweep of the penalty alone did as well or better.
+# - Here the search wasted fewer trials than random search, and a sweep of the penalty alone did as well or better.
 # - The winner is 84 or 85% accurate. It opens other gaps, and acts on proxies for sex.
 #
 # <!-- notes -->
@@ -521,7 +521,7 @@ assert 0 < len(passes) < 100 and (passes < true_gap).all()
 # - [ ] Nothing, since `tune` closes the gap by itself.
 #   > It only chooses among your models. It changes none of them.
 # - [x] The winner may be poor, or there may be none.
-#   > A fault in the model costs accuracy or a pass. The certificate fails only if the model sees the untouched rows.
+#   > A fault in the model costs accuracy or a pass. That voids the proof only if the model sees the untouched rows.
 
 # %% [markdown] tags=["question"]
 # The winner never gets a column for sex, and its parity gap is certified below 0.05. What follows?

@@ -290,7 +290,7 @@ pd.DataFrame({name: {f.name: f.verdict for f in c.findings} for name, c in check
 print(*checks["80% of women over 30 stay away"].findings, sep="\n")
 
 # %% [markdown]
-# Nobody changed the encoder, and its certificate was true. It has expired. The recruiter must fit and certify again, on recent rows. For a saved encoder and a file, [`fairkit recheck`](../docs/checking.md#recheck) does the same check.
+# Nobody changed the encoder, and its proof was sound. It has expired. The recruiter must fit and certify again, on recent rows. For a saved encoder and a file, [`fairkit recheck`](../docs/checking.md#recheck) does the same check.
 
 # %% tags=["claims"]
 same, fewer_men, younger = checks.values()
@@ -412,7 +412,7 @@ assert 0.125 < unshared < 0.18 and planned < 0.05 and endless < 0.05
 #
 # - The *targets* hold together. Each printed limit holds only on its own, so quote the targets.
 # - A floor holds for the encoder's own decision, and for a group as a whole. Some people who were invited before are now refused.
-# - "Holds" is about the people who were checked, and says nothing of next quarter's. A floor on precision or accuracy can also break when only the labels drift.
+# - "Holds" is about the population that was sampled, and says nothing of next quarter's. A target for precision or accuracy can also break when only the labels drift.
 # - A ratio of 0.8 does not make a decision lawful. This encoder reads race, marital status and native country, and estimates sex: see [lesson 21](21_law.ipynb).
 # - Our drift was made by leaving rows out. Real drift is seldom so plain.
 #

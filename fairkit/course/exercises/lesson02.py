@@ -184,9 +184,8 @@ EXERCISES = {
                 "You merged neighbouring rows only. The order of the cells means nothing.",
             ),
             Mistake(
-                bounds.total_variation,
-                "This is the TV without a merge. Did you take the largest of the results, or "
-                "merge two cells in which the same group is over-represented?",
+                lambda counts: max(_merged(counts)),
+                "This is the largest TV that a merge can leave. Return the smallest.",
             ),
             Mistake(
                 lambda counts: bounds.total_variation(counts) - min(_merged(counts)),

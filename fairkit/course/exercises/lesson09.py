@@ -114,6 +114,10 @@ EXERCISES = {
             ),
             Mistake(_margin, "This is the margin alone. Add it to the estimate."),
             Mistake(
+                lambda counts, e: _with_margin(counts, _margin(counts, e) ** 2),
+                "This adds d². Take its square root.",
+            ),
+            Mistake(
                 lambda counts, e: _with_margin(counts, 2**0.5 * _margin(counts, e)),
                 "This margin is √2 times too wide: the exponent is −2d²/V, with a 2.",
             ),

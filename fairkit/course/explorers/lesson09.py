@@ -56,7 +56,7 @@ def cherry_picking() -> Explorer:
         margin = bounds.direct_margin(each, each, 0.05 / encoders if corrected else 0.05)
         best = np.abs(men - women).min(axis=1) + margin
         upper_bounds(best, 0.1, xlabel="the smallest of the bounds", ax=ax)
-        ax.set_title("up to 5% of the bounds may fail")
+        ax.set_title("the promise allows 5% below the truth")
 
     return Explorer(
         draw,

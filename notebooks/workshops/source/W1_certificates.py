@@ -220,7 +220,7 @@ check("00.lowest_rate", lowest_rate)
 # %% [markdown]
 # ### Exercise 6 (practice): read the conditions
 #
-# Which one of these models does our certificate cover: `"a"`, `"b"` or `"c"`?
+# Which one of these models does our certificate cover: `"a"`, `"b"` or `"c"`? Keep the quotation marks.
 #
 # - **a.** A well-meant model that sees the cell and the hours of work.
 # - **b.** A model that sees only the cell, and is trained on purpose to refuse women.
@@ -238,11 +238,11 @@ check("00.covered", covered)
 # Here are trees of up to eight cells. On each, a recruiter picks the cells in which over half of the training people have label 1. The bound is for the worst recruiter, so this one's gap is smaller.
 # **Try** raising γ, and watch how many women are picked. (We only look. To choose a tree by these bounds would break condition 2.)
 
-# %% alt="On the left, the share of the women and of the men in each cell. On the right, accuracy against the certified bound for nine values of gamma. A larger gamma lowers the bound, the accuracy and the share picked." slide="The trees with the smallest bounds pick the fewest people"
+# %% alt="On the left, the share of the women and of the men in each cell. On the right, accuracy against the certified bound for nine values of gamma. A larger gamma lowers the bound, and mostly the accuracy." slide="The trees with the smallest bounds pick the fewest people"
 explore("00.fairness")
 
 # %% [markdown]
-# **Notice** that at the end nobody is picked. This recruiter then has no gap at all, and still an accuracy of 0.76, since 76% have label 0. To close a gap by making a group worse off, and none better off, is **levelling down**.
+# **Notice** that the share jumps about, as each γ grows another tree, and that at the end nobody is picked. This recruiter then has no gap at all, and still an accuracy of 0.76, since 76% have label 0. To close a gap by making a group worse off, and none better off, is **levelling down**.
 #
 # <!-- slide: Look at each group's rates, and not only at the gap -->
 #
@@ -270,7 +270,7 @@ who_pays(rates)
 
 # %% [markdown]
 # The tree levels down: it picks fewer women than the unfair model did, and far fewer men. The rules pick more women and fewer men. That turns the gap in the true-positive rate round, and widens it: among people with label 1, a man is now much less likely to be picked than a woman.
-# Their precision differs too: only about half of the women that they pick have label 1. The rules close the first gap by reading proxies (they pick every "Wife"), and the law may treat that like asking for the sex. A certificate says nothing of these things.
+# Their precision differs too: only about half of the women that they pick have label 1. The rules close the gap in the acceptance rate by reading proxies (they pick every "Wife"), and the law may treat that like asking for the sex. A certificate says nothing of these things.
 #
 # **In your pair:** which of the three would you defend to a woman who was not picked, and which to a man?
 

@@ -108,7 +108,7 @@ offers()
 #
 # <!-- slide: The hypervolume scores a whole front -->
 #
-# The cross is a **reference point**: the worst scores that we would accept. The shaded area between it and the front is the **hypervolume**. It grows whenever the front moves outwards, so it scores a whole set of models with one number.
+# The cross is a **reference point**: the worst scores that we would accept. The shaded area between it and the front is the **hypervolume**. It grows whenever the front moves outwards, so it scores a whole set of models with one number. "Refuse all" adds no area, as it is no more accurate than the cross.
 #
 # <!-- notes -->
 #
@@ -142,13 +142,13 @@ check("10.dominates", dominates)
 # %% [markdown]
 # ## 7. Let a search tune the model (20 minutes)
 #
-# The agency's model is gradient boosting with a **penalty**: in training, a gap counts against it, as mistakes do. It has seven **hyperparameters**: settings that are chosen before training, such as the size of that penalty. A **trial** trains the model with one value for each, and measures both objectives.
+# The agency's model is gradient boosting with a **penalty**: in training, a gap counts against it, as mistakes do. It has seven **hyperparameters**: settings that are chosen before training, such as the size of that penalty. A **trial** trains the model with one value for each, and measures both objectives of section 6: accuracy, and 1 − the gap.
 # Even four values of each would make 16,384 trials. We can afford 24.
 #
 # <!-- slide: Bayesian optimisation learns where to try next -->
 #
 # **Bayesian optimisation** trains a cheap second model on the trials so far. That guesses the scores of untried settings, and says how unsure it is.
-# The next trial is the one that is expected to add most hypervolume: because it looks good, or because it might be.
+# The next trial is the one that is expected to add most hypervolume, the area under the front: because it looks good, or because it might be.
 #
 # <!-- notes -->
 #
@@ -166,7 +166,7 @@ steps = [
 diagrams.flow(steps, repeat="until the trials are spent")
 
 # %% [markdown]
-# Both searches below start with the same eight random trials, and make 16 more. One goes on at random. `SPACE` holds the settings' ranges, and `REF_POINT` the reference point.
+# Both searches below start with the same random trials, at least eight, and make 24 in all. One goes on at random. `SPACE` holds the settings' ranges, and `REF_POINT` the reference point.
 # **Predict** which will waste more trials on models that are at best hardly more accurate than picking nobody.
 
 # %% alt="The 24 trials of Bayesian optimisation and of random search, by accuracy and fairness. Many random trials lie at the accuracy of picking nobody, or have a large gap." slide="The search spends its trials near the front" tags=["nbval-ignore-output"]
@@ -186,7 +186,7 @@ for name, study in studies.items():
 pareto.clouds({name: s.trials[["accuracy", "fairness"]] for name, s in studies.items()})
 
 # %% [markdown]
-# Random search wasted more. Each mark is a trial, and up and to the right is better. The thick mark at the top left is many trials on top of each other, which pick next to nobody.
+# Random search wasted more. Each mark is a trial, and up and to the right is better. A circle in a square is a trial that both made. The thick mark at the top left is many trials of both searches, which pick next to nobody.
 # Scores now run from 0 to 1, so hypervolumes are small numbers. The reference point is an accuracy of 0.76 and a fairness of 0.8.
 #
 # One run proves little. **Try** another `seed`, the number that fixes the random draws, and count over the whole room how often Bayesian optimisation has the larger hypervolume. It does not always.
