@@ -95,12 +95,12 @@ class EncoderSearch(Search):
         """The space of `training_gap` and `threshold`.
 
         Rules accept whole leaves, so their rates move in jumps, and near a gap of 0 they collapse
-        into one cell. A search misled by that accepts far more people than the targets need. So it
-        keeps clear of 0, and first tries a dozen thresholds at its least gap. Its range spans the
+        into one cell. A search misled by that overshoots a floor. So under a floor it keeps clear
+        of 0, and first tries a dozen thresholds at its least gap. Its range spans the
         best one that meets the further targets, and the best with a standard error to spare.
         """
         least_gap, steps = 0.0, np.geomspace(min(self._rate, 0.3) / 3, max(0.95, self._rate), 12)
-        if self._has_rules:
+        if self._has_rules and self.scorer.terms.has_floors:
             least_gap, fair = largest_gap / 20, {**self._fixed, "training_gap": largest_gap / 20}
             tried = [self.scores(self._family(**fair, threshold=t)) for t in steps.tolist()]
             merit, margin = np.transpose([(of[self.merit], self.margin(x[1:])) for of, x in tried])
