@@ -86,7 +86,7 @@ class Recheck:
         if self.rows_needed:
             text += f" At these rates, about {self.rows_needed:,} rows in all should decide."
         elif self.verdict == "undecided":
-            text += " At these rates, no number of rows would decide. More rows may show others."
+            text += " At these rates no number of rows would decide, though the rates may change."
         return text
 
     def __repr__(self) -> str:

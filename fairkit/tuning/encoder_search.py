@@ -101,7 +101,8 @@ class EncoderSearch(Search):
         """
         least_gap, steps = 0.0, np.geomspace(min(self._rate, 0.3) / 3, max(0.95, self._rate), 12)
         if self._has_rules and self.scorer.terms.has_floors:
-            least_gap, fair = largest_gap / 20, {**self._fixed, "training_gap": largest_gap / 20}
+            least_gap = largest_gap / 20
+            fair = {**self._fixed, "training_gap": least_gap}
             tried = [self.scores(self._family(**fair, threshold=t)) for t in steps.tolist()]
             merit, margin = np.transpose([(of[self.merit], self.margin(x[1:])) for of, x in tried])
             merit -= 1e-9 * abs(steps - 0.5)  # Of equals, the nearest to the usual threshold.

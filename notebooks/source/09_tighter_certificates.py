@@ -182,7 +182,7 @@ row_split({"training": 6300, "held out": 3700}, ["fit the encoder", "count cells
 #
 # <!-- notes -->
 #
-# This holds whatever the groups' sizes turn out to be, so it also holds when they are random. It does need independent terms, and so one row for each person, from the population in which the encoder is used.
+# This holds whatever the groups' sizes turn out to be, so it also holds when they are random. It does need independent terms, and so one row for each person. And the TV is that of the population which the rows were drawn from, and of no other.
 #
 # <!-- slide: Step 5: the sample's TV stands in for the unknown set -->
 #

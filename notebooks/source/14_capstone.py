@@ -245,7 +245,7 @@ print(*best.targets, sep="\n")
 # %% [markdown]
 # Nearest to 85%, then: two or three points below the model that promises nothing. `best.encoder.predict` gives its decisions. Afterwards you may set `"max_bound": 0.10` and run the cells from here down.
 #
-# In the table of finalists, `search_accuracy` and `predicted_bound` come from the validation rows, and the other figures from the untouched rows. `least_selection_rate` is a lower limit. So a finalist that was predicted to miss can pass, and the reverse.
+# In the table of finalists, `search_accuracy` and `predicted_bound` come from the validation rows, and the other figures from the untouched rows. So a finalist that was predicted to miss can pass, and the reverse. `least_selection_rate` is the certified lower limit on each group's acceptance rate.
 
 # %% tags=["nbval-ignore-output"]
 shown = ["penalty", "search_accuracy", "predicted_bound", "accuracy", "bound"]
@@ -341,7 +341,7 @@ except fk.TargetMissed as missed:
 tuned_model.trials({"qNEHVI": best.front, "random search": control.front})
 
 # %% [markdown]
-# Most of random search's trials lie on or below the level row of marks, the accuracy of refusing everybody. The two share their first trials, which are random. Then qNEHVI learns to avoid those, and more of its trials are predicted to meet the targets. But only the winner is handed over, and one lucky draw is enough for that.
+# Most of random search's trials lie on or below the level row of marks, the accuracy of refusing everybody. The two searches share their first trials, which are random. Then qNEHVI learns to avoid such poor models, and more of its trials are predicted to meet the targets. But only the winner is handed over, and one lucky draw is enough for that.
 #
 # There is a third way. Section 1 told us which hyperparameter closes the gap. So try 15 evenly spaced penalties, with 60 trees and scikit-learn's defaults for the rest.
 
@@ -521,7 +521,7 @@ assert 0 < len(passes) < 100 and (passes < true_gap).all()
 # - [ ] Nothing, since `tune` closes the gap by itself.
 #   > It only chooses among your models. It changes none of them.
 # - [x] The winner may be poor, or there may be none.
-#   > A fault in the model costs accuracy or a pass. That voids the proof only if the model sees the untouched rows.
+#   > A fault in the model costs accuracy or a pass. The proof fails only if the model sees the untouched rows.
 
 # %% [markdown] tags=["question"]
 # The winner never gets a column for sex, and its parity gap is certified below 0.05. What follows?

@@ -290,7 +290,7 @@ pd.DataFrame({name: {f.name: f.verdict for f in c.findings} for name, c in check
 print(*checks["80% of women over 30 stay away"].findings, sep="\n")
 
 # %% [markdown]
-# Nobody changed the encoder, and its proof was sound. It has expired. The recruiter must fit and certify again, on recent rows. For a saved encoder and a file, [`fairkit recheck`](../docs/checking.md#recheck) does the same check.
+# Nobody changed the encoder, and the proof was sound. The certificate has expired. The recruiter must fit and certify again, on recent rows. For a saved encoder and a file, [`fairkit recheck`](../docs/checking.md#recheck) does the same check.
 
 # %% tags=["claims"]
 same, fewer_men, younger = checks.values()

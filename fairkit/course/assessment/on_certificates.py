@@ -156,7 +156,9 @@ def union_bound(rng: Generator) -> Question:
         {"m": m, "each": each},
         [
             Part(
-                "With at least what confidence do they all hold?", 1 - m * each, "The chances add."
+                "With at least what confidence do they all hold?",
+                1 - m * each,
+                "The chances add, at most.",
             ),
             Part("What equal ε for each would make that 95%?", 0.05 / m, f"0.05 / {m}.", 1),
         ],

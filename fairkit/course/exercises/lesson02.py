@@ -184,6 +184,11 @@ EXERCISES = {
                 "You merged neighbouring rows only. The order of the cells means nothing.",
             ),
             Mistake(
+                bounds.total_variation,
+                "This is the TV without a merge. Did you merge two cells in which the same group "
+                "is over-represented?",
+            ),
+            Mistake(
                 lambda counts: max(_merged(counts)),
                 "This is the largest TV that a merge can leave. Return the smallest.",
             ),

@@ -242,7 +242,7 @@ check("00.covered", covered)
 explore("00.fairness")
 
 # %% [markdown]
-# **Notice** that the share jumps about, as each γ grows another tree, and that at the end nobody is picked. This recruiter then has no gap at all, and still an accuracy of 0.76, since 76% have label 0. To close a gap by making a group worse off, and none better off, is **levelling down**.
+# **Notice** that the share picked jumps about, as each γ grows another tree, and that at the end nobody is picked. This recruiter then has no gap at all, and still an accuracy of 0.76, since 76% have label 0. To close a gap by making a group worse off, and none better off, is **levelling down**.
 #
 # <!-- slide: Look at each group's rates, and not only at the gap -->
 #
